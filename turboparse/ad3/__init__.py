@@ -1,0 +1,1 @@
+"""The AD3 solver and the parsers' factor graphs."""

@@ -1,0 +1,1 @@
+"""Models: templates plus a decoder, and the file that holds them."""

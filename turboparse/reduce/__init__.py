@@ -1,0 +1,1 @@
+"""Trees and graphs to dependency trees, and back."""

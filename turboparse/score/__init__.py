@@ -1,0 +1,1 @@
+"""The template engine, weight tables and the pruner."""

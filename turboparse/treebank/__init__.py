@@ -1,0 +1,1 @@
+"""Sentences, constituent trees and graphs."""
