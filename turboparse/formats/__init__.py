@@ -1,1 +1,23 @@
-"""File formats."""
+"""Reading, writing and streaming the file formats: one module a format, listed in `table`."""
+
+from turboparse.formats.base import Item
+from turboparse.formats.kinds import as_graph, as_sentence, as_tree
+from turboparse.formats.output import open_output
+from turboparse.formats.reader import Reader, read
+from turboparse.formats.streaming import Destination, conll_or_conllu, stream, write
+from turboparse.formats.table import FORMATS
+
+__all__ = [
+    "FORMATS",
+    "Destination",
+    "Item",
+    "Reader",
+    "as_graph",
+    "as_sentence",
+    "as_tree",
+    "conll_or_conllu",
+    "open_output",
+    "read",
+    "stream",
+    "write",
+]

@@ -1,0 +1,3 @@
+from turboparse.cli.main import main
+
+main()

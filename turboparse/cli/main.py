@@ -1,0 +1,121 @@
+"""The `turboparse` program: finds a command, and turns its failures into one line and a status."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+from types import FrameType
+from typing import Any
+
+import click
+
+from turboparse import __version__
+from turboparse.errors import TurboparseError
+
+COMMANDS = (
+    "convert",
+    "encode",
+    "train",
+    "parse",
+    "decode-ctree",
+    "decode-graph",
+    "eval",
+    "blend",
+    "rerank",
+    "draw",
+    "stats",
+    "validate",
+    "info",
+)
+
+
+def module_of(command: str) -> str:
+    return f"turboparse.cli.{command.replace('-', '_')}"
+
+
+class Commands(click.Group):
+    """Command NAME is `command` in turboparse/cli/NAME.py, imported only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if find_spec(module_of(name))]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS or not find_spec(module_of(cmd_name)):
+            return None
+        command: click.Command = import_module(module_of(cmd_name)).command
+        command.name = cmd_name
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.call_on_close(log_to_stderr())
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+        except BrokenPipeError:
+            # The reader has all it wants. Status 0 keeps `… | head` usable under pipefail.
+            discard_stdout()
+            ctx.exit(0)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        except TurboparseError as error:
+            message = str(error)
+        except OSError as error:
+            message = (
+                f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+            )
+        except MemoryError:
+            message = "out of memory"
+        click.echo(message, err=True)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            discard_stdout()
+        ctx.exit(1)
+
+
+def discard_stdout() -> None:
+    """Keep Python's last flush from failing again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        erase_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        sys.stderr.write(f"{erase_progress_bar}{prefix}{record.getMessage()}\n")
+
+
+def log_to_stderr() -> Callable[[], None]:
+    """Print the library's notes and warnings. Returns the function that stops it."""
+    logger, handler = logging.getLogger("turboparse"), StderrHandler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    return lambda: logger.removeHandler(handler)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="turboparse", message="%(prog)s %(version)s")
+def program() -> None:
+    """Convert, parse and score treebanks, in pipes.
+
+    \b
+    Example:
+      turboparse train train.conllu --dev dev.conllu -o my.model
+      turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
+    """
+
+
+def exit_on_signal(number: int, frame: FrameType | None) -> None:
+    """Unwind, so that unfinished output files are removed."""
+    sys.exit(128 + number)
+
+
+def main() -> None:
+    # The commands run their own threads; a BLAS pool would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, exit_on_signal)
+    program(prog_name="turboparse")

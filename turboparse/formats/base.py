@@ -1,0 +1,46 @@
+"""What every format's module shares with the code that drives it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from turboparse.errors import InputError
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.passage import Passage
+from turboparse.treebank.sentence import Sentence
+from turboparse.treebank.tree import Tree
+
+Item = Sentence | Tree | Graph | Passage
+
+
+class Fault(NamedTuple):
+    """Stands in a batch for a sentence that is broken, so that reading can go on after it."""
+
+    error: InputError
+    text: bytes
+
+
+# Whatever one read from the input has completed; so nothing waits for input that has yet to come.
+Batch = list[Item | Fault]
+
+
+def parse_records(records: Iterable[tuple[bytes, int]], parse: Callable[[bytes, int], Item]) -> Batch:
+    """Parse each (text, first line) on its own."""
+    batch: Batch = []
+    for text, line in records:
+        try:
+            batch.append(parse(text, line))
+        except InputError as error:
+            batch.append(Fault(error, text + b"\n"))
+    return batch
+
+
+class Writer:
+    """Turns the items of one file into bytes, in order."""
+
+    def render(self, item: Item) -> bytes:
+        """One item, after the file's header if it is the first."""
+        raise NotImplementedError
+
+    def finish(self) -> bytes:
+        """What closes the file."""
+        return b""

@@ -1,0 +1,67 @@
+"""Any item as a sentence, a tree or a graph, as far as that needs no rules and no model."""
+
+from turboparse.formats.base import Item
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.passage import Passage
+from turboparse.treebank.sentence import FEATS, FORM, LEMMA, UPOS, XPOS, Sentence
+from turboparse.treebank.tree import Tree
+
+
+def as_sentence(item: Item) -> Sentence:
+    """A tree gives its words, lemmas, tags (as XPOS) and morphology; a graph, the sentence beneath it."""
+    if isinstance(item, Sentence):
+        return item
+    if isinstance(item, Graph):
+        return item.sentence
+    if isinstance(item, Passage):
+        raise item.error("raw text has no words yet; `turboparse parse --from text` finds them")
+    if not item.words:
+        raise item.error("the tree has no words, which only brackets and discbracket can express")
+    columns = {FORM: item.words}
+    for column, values in (LEMMA, item.lemmas), (XPOS, item.labels[: len(item)]), (FEATS, item.morphology):
+        if values is not None:
+            columns[column] = [value or "_" for value in values]
+    comments = [] if item.id is None else [f"# sent_id = {item.id}"]
+    comments += [f"# {comment}".rstrip() for comment in item.comments]
+    return Sentence.from_columns(columns, comments, item.path, item.line)
+
+
+def as_tree(item: Item) -> Tree:
+    """Anything but a tree gives its tagged words directly under ROOT."""
+    if isinstance(item, Tree):
+        return item
+    sentence = as_sentence(item)
+    count = len(sentence)
+
+    def optional(column: int) -> list[str] | None:
+        return (
+            ["" if value == "_" else value for value in sentence.column(column)]
+            if sentence.has(column)
+            else None
+        )
+
+    identifier = sentence.comment("sent_id")
+    comments = [line[1:].strip() for line in sentence.comments()]
+    return Tree(
+        sentence.column(FORM),
+        [*tags(sentence), "ROOT"],
+        [count] * count + [-1],
+        lemmas=optional(LEMMA),
+        morphology=optional(FEATS),
+        id=identifier,
+        comments=[comment for comment in comments if comment.partition("=")[0].strip() != "sent_id"],
+        path=sentence.path,
+        line=sentence.line,
+    )
+
+
+def as_graph(item: Item) -> Graph:
+    """A sentence gives its predicate-argument columns, or else DEPS, or else its tree."""
+    if isinstance(item, Graph):
+        return item
+    raise as_sentence(item).error("this is not a graph")
+
+
+def tags(sentence: Sentence) -> list[str]:
+    """For formats with one tag a word: XPOS, or UPOS if the sentence has none."""
+    return sentence.column(XPOS if sentence.has(XPOS) else UPOS)

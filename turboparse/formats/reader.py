@@ -1,0 +1,77 @@
+"""Many files, or stdin, as one stream of items."""
+
+import os
+from collections.abc import Generator, Iterable, Iterator
+from itertools import chain
+
+from turboparse.formats.base import Batch, Fault, Item
+from turboparse.formats.detect import detect
+from turboparse.formats.kinds import as_graph, as_sentence, as_tree
+from turboparse.formats.source import open_source
+from turboparse.formats.table import format_named
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import Sentence
+from turboparse.treebank.tree import Tree
+
+Path = str | os.PathLike[str]
+
+
+class Reader:
+    """Iterates once over the items of its files, each as the kind that its format holds."""
+
+    def __init__(self, paths: list[str], format: str | None, encoding: str | None) -> None:
+        self.paths, self.given_format, self.encoding = paths, format, encoding
+        self._format = format and format_named(format).name
+        self._batches: Iterator[Batch] = self._read_all()
+
+    @property
+    def format(self) -> str | None:
+        """The format of the first file that has any content; None if there is none."""
+        if self._format is None:
+            self.peek()
+        return self._format
+
+    def peek(self) -> Item | None:
+        """An item from the start of what is left, which stays to be read; None at the end."""
+        seen, item = [], None
+        for batch in self._batches:
+            seen.append(batch)
+            if (item := next((entry for entry in batch if not isinstance(entry, Fault)), None)) is not None:
+                break
+            if len(seen) > 16:  # So many faults in a row are no reason to hold the whole input.
+                break
+        self._batches = chain(seen, self._batches)
+        return item
+
+    def batches(self) -> Iterator[Batch]:
+        """The items as they arrive, with a Fault for each broken one."""
+        return self._batches
+
+    def __iter__(self) -> Iterator[Item]:
+        for batch in self._batches:
+            for entry in batch:
+                if isinstance(entry, Fault):
+                    raise entry.error
+                yield entry
+
+    def sentences(self) -> Iterator[Sentence]:
+        return map(as_sentence, self)
+
+    def trees(self) -> Iterator[Tree]:
+        return map(as_tree, self)
+
+    def graphs(self) -> Iterator[Graph]:
+        return map(as_graph, self)
+
+    def _read_all(self) -> Generator[Batch, None, None]:
+        for path in self.paths:
+            with open_source(path, self.encoding) as source:
+                if name := self.given_format or detect(source):
+                    self._format = self._format or name
+                    yield from filter(None, format_named(name).read(source))
+
+
+def read(paths: Path | Iterable[Path] = (), format: str | None = None, encoding: str | None = None) -> Reader:
+    """Read one path or many; none, or "-", is stdin. Without `format`, each file's content tells."""
+    many = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Reader([os.fspath(path) for path in many] or ["-"], format, encoding)

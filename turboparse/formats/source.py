@@ -1,0 +1,188 @@
+"""One input file or pipe, as chunks of UTF-8 with LF line ends."""
+
+import codecs
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from turboparse.errors import InputError
+from turboparse.formats.limits import MAX_BYTES
+from turboparse.formats.lines import after_last_blank_line, count_lines
+
+CHUNK_BYTES = 1 << 17
+STDIN_NAME = "<stdin>"
+COMPRESSION_MAGIC = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\x00")
+
+
+class Source:
+    """Every method returns what has arrived so far rather than wait for a full chunk."""
+
+    def __init__(self, path: str, read: Callable[[], bytes], encoding: str | None = None) -> None:
+        self.path, self.encoding = path, encoding
+        self._read = read
+        self._ahead: list[bytes] = []
+
+    def look_ahead(self) -> Iterator[str]:
+        """Ever longer beginnings of the text, loosely decoded. They will be read again."""
+        while data := self._read():
+            self._ahead.append(data)
+            text = b"".join(self._ahead).decode(self.encoding or "utf-8", "ignore")
+            yield text.removeprefix("\ufeff")
+
+    def raw(self) -> Iterator[bytes]:
+        """The bytes as they are, for a format that declares its own encoding."""
+        while self._ahead:
+            yield self._ahead.pop(0)
+        yield from iter(self._read, b"")
+
+    def text(self) -> Iterator[bytes]:
+        """Chunks of whole characters, without byte-order mark or the CR of CRLF."""
+        held, first = b"", True
+        for chunk in self._utf8():
+            chunk = held + chunk
+            if first and chunk:
+                chunk, first = chunk.removeprefix(codecs.BOM_UTF8), False
+            held = b"\r" if chunk.endswith(b"\r") else b""
+            if b"\r" in chunk:
+                chunk = chunk.removesuffix(held).replace(b"\r\n", b"\n")
+            if chunk:
+                yield chunk
+        if held:
+            yield b"\n"
+
+    def _utf8(self) -> Iterator[bytes]:
+        encoding = self.encoding or "utf-8"
+        decoder = codecs.getincrementaldecoder(encoding)()
+        line = 1
+        try:
+            for data in self.raw():
+                unfinished = decoder.getstate()[0]
+                text = decoder.decode(data)
+                if encoding == "utf-8":
+                    chunk = (unfinished + data).removesuffix(decoder.getstate()[0])
+                else:
+                    chunk = text.encode()
+                if (nul := chunk.find(0)) >= 0:
+                    cause = (
+                        "a NUL byte is not text; unpack an archive, or for UTF-16 give --encoding utf-16-le"
+                    )
+                    raise InputError(self.path, line + chunk.count(b"\n", 0, nul), cause)
+                yield chunk
+                line += count_lines(chunk)
+            decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].decode(encoding, "ignore").count("\n")
+            cause = f"the line is not {encoding.upper()}; name the file's encoding with --encoding"
+            raise InputError(self.path, line, f"{cause}, such as latin-1 or utf-16") from None
+
+    def lines(self) -> Iterator[tuple[bytes, int]]:
+        """Chunks of whole lines, each with the number of its first line."""
+        chunks = ((chunk, chunk.rfind(b"\n") + 1) for chunk in self.text())
+        for chunk, line in self._regroup(chunks, "the line", "only LF or CRLF ends a line"):
+            if b"\xef" in chunk:
+                # `cat` leaves each file's byte-order mark at the start of a line.
+                chunk = chunk.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
+            yield chunk if chunk.endswith(b"\n") else chunk + b"\n", line
+
+    def records(self, after_last: Callable[[bytes], int], remedy: str) -> Iterator[tuple[bytes, int]]:
+        """As `lines`, cut only where `after_last` finds the end of a sentence among whole lines."""
+        return self._regroup(
+            ((chunk, after_last(chunk)) for chunk, _ in self.lines()), "the sentence", remedy
+        )
+
+    def blocks(self) -> Iterator[tuple[bytes, int]]:
+        """As `lines`, cut only after blank lines."""
+        return self.records(after_last_blank_line, "a blank line must separate sentences")
+
+    def _regroup(
+        self, cuts: Iterator[tuple[bytes, int]], unit: str, remedy: str
+    ) -> Iterator[tuple[bytes, int]]:
+        """Join (chunk, offset) so that each result ends at an offset; 0 means that it cannot end there."""
+        pending: list[bytes | memoryview] = []
+        size, line = 0, 1
+        for chunk, cut in cuts:
+            if cut:
+                whole = b"".join([*pending, memoryview(chunk)[:cut]])
+                yield whole, line
+                pending, size, line = [], 0, line + count_lines(whole)
+            if cut < len(chunk):
+                pending.append(chunk[cut:])
+                size += len(chunk) - cut
+            if size > MAX_BYTES:
+                raise InputError(
+                    self.path, line, f"{unit} is over the limit of {MAX_BYTES >> 20} MiB; {remedy}"
+                )
+        if pending:
+            yield b"".join(pending), line
+
+
+class _Resumed(io.RawIOBase):
+    """A stream with its first bytes put back. Reads stay short, so a decompressor never waits for more."""
+
+    def __init__(self, start: bytes, rest: io.RawIOBase) -> None:
+        self._start, self._rest = start, rest
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, size: int) -> bytes:
+        return self._start
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._start[: len(buffer)] or self._rest.read(len(buffer)) or b""
+        self._start = self._start[len(data) :]
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
+    """Open a file, or stdin for "-", whether or not it is compressed."""
+    name = STDIN_NAME if path == "-" else path
+    with ExitStack() as stack:
+        file = stack.enter_context(
+            io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
+        )
+        start = file.read(CHUNK_BYTES)
+        while start and any(magic.startswith(start) for magic in COMPRESSION_MAGIC):
+            if not (more := file.read(CHUNK_BYTES)):
+                break
+            start += more
+        if start.startswith(COMPRESSION_MAGIC):
+            yield Source(name, _decompressing(name, _Resumed(start, file), stack), encoding)
+        else:
+            yield Source(name, _until_end(start, file), encoding)
+
+
+def _until_end(start: bytes, file: io.FileIO) -> Callable[[], bytes]:
+    """Reading stops for good at the first end of file, which on a terminal takes a key press each time."""
+
+    def chunks() -> Iterator[bytes]:
+        data = start
+        while data:
+            yield data
+            data = file.read(CHUNK_BYTES)
+
+    remaining = chunks()
+    return lambda: next(remaining, b"")
+
+
+def _decompressing(name: str, compressed: Any, stack: ExitStack) -> Callable[[], bytes]:
+    # Importing xopen takes as long as the rest of the start-up, so plain files go without it.
+    from xopen import xopen
+
+    file: Any = stack.enter_context(xopen(compressed, "rb", threads=0))
+
+    def read() -> bytes:
+        try:
+            data: bytes = file.read1(CHUNK_BYTES)
+        except EOFError:
+            raise InputError(name, 0, "the compressed data ends early; the file is truncated") from None
+        except Exception as error:  # Each decompressor that xopen may choose has an error class of its own.
+            raise InputError(name, 0, f"the compressed data is damaged ({error})") from None
+        return data
+
+    return read

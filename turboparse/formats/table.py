@@ -1,0 +1,76 @@
+"""The table of formats. Format NAME is the module of that name, with `read` and `Writer`."""
+
+import os
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from turboparse.errors import TurboparseError
+
+if TYPE_CHECKING:
+    from turboparse.formats.base import Batch, Writer
+    from turboparse.formats.source import Source
+
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+
+
+class Format(NamedTuple):
+    name: str
+    kind: str  # what reading yields: "sentence", "tree", "graph" or "passage"
+    suffixes: tuple[str, ...]  # the first is the one for new files
+    writable: bool = True
+
+    def read(self, source: "Source") -> "Iterator[Batch]":
+        batches: Iterator[Batch] = import_module(f"turboparse.formats.{self.name}").read(source)
+        return batches
+
+    def writer(self) -> "Writer":
+        if not self.writable:
+            raise TurboparseError(f"{self.name} can be read but not written; choose a format with --to")
+        writer: Writer = import_module(f"turboparse.formats.{self.name}").Writer()
+        return writer
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("conllu", "sentence", (".conllu",)),
+        Format("conllx", "sentence", (".conllx",)),
+        Format("conll08", "sentence", (".conll08",)),
+        Format("conll09", "sentence", (".conll09",)),
+        Format("brackets", "tree", (".mrg", ".ptb", ".psd", ".brackets")),
+        Format("discbracket", "tree", (".discbracket", ".dbr", ".discobrackets")),
+        Format("export", "tree", (".export", ".negra")),
+        Format("tiger", "tree", (".xml", ".tiger")),
+        Format("alpino", "tree", (".xml",), writable=False),
+        Format("sdp", "graph", (".sdp",)),
+        Format("tagged", "sentence", (".tagged",)),
+        Format("tokens", "sentence", (".tokens", ".tok")),
+        Format("text", "passage", (".txt",)),
+    )
+}
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise TurboparseError(f"there is no format {name!r}; the formats are {', '.join(FORMATS)}")
+    return FORMATS[name]
+
+
+def split_name(path: str) -> tuple[str, str, str]:
+    """The stem, the suffix and the compression suffix of a file's name, the last two in lower case."""
+    stem, suffix = os.path.splitext(os.path.basename(path))
+    compression = suffix.lower() if suffix.lower() in COMPRESSION_SUFFIXES else ""
+    if compression:
+        stem, suffix = os.path.splitext(stem)
+    return stem, suffix.lower(), compression
+
+
+def output_format(path: str, default: str) -> str:
+    """The format that an output file's name asks for."""
+    suffix = split_name(path)[1]
+    if suffix == ".conll":
+        return default if default.startswith("conll") else "conllu"
+    # People call anything .txt, so it must not throw the annotation away.
+    named = [name for name, format in FORMATS.items() if suffix in format.suffixes and suffix != ".txt"]
+    return named[0] if named else default
