@@ -1,0 +1,54 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+def run(*arguments, stdin=None):
+    with open(stdin or os.devnull) as source:
+        command = [sys.executable, "-c", "from turboparse.cli.main import main; main()", "eval"]
+        return subprocess.run([*command, *map(str, arguments)], stdin=source, capture_output=True, text=True)
+
+
+def scores(*arguments, stdin=None):
+    result = run("--json", *arguments, stdin=stdin)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("05-multiword-token", 4), ("06-empty-node", 6), ("15-long-chain", 1200)]
+)
+def test_a_file_against_itself(cases, name, words):
+    path = cases / f"{name}.conllu"
+    values = scores(path, "-", stdin=path)
+    assert (values["LAS"], values["LAS_gold"], values["sentences"]) == (100, words, 1)
+    assert not any(isinstance(value, dict | list) for value in values.values())
+
+
+def test_a_missing_sentence_is_an_error(cases):
+    result = run(cases / "23-missing-sentence.gold.conllu", cases / "23-missing-sentence.pred.conllu")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "(b); gold has 2 sentences and the system 1" in result.stderr
+
+
+def test_an_empty_file_is_an_error(cases):
+    empty, full = cases / "28-empty.conllu", cases / "05-multiword-token.conllu"
+    assert [run(*pair).returncode for pair in ((empty, empty), (empty, full), (full, empty))] == [1, 1, 1]
+
+
+def test_only_one_file_is_stdin():
+    assert run("-", "-").returncode == 2
+
+
+def test_against_with_gold_on_stdin(cases, tmp_path):
+    gold, worse = cases / "23-missing-sentence.gold.conllu", tmp_path / "worse.conllu"
+    worse.write_text(gold.read_text().replace("\troot\t", "\tdep\t"))
+    values = scores("-", gold, "--against", worse, "--samples", 100, stdin=gold)
+    assert values["LAS_difference"] == pytest.approx(100 - values["LAS_other"])
+    assert values["LAS_difference_low"] > 0 == values["UAS_difference"]
+    result = run(gold, gold, "--against", worse, "--breakdown")
+    assert all(heading in result.stdout for heading in ("95% interval", "Arc length", "Sentence length"))
+    assert "only 2 sentences" in result.stderr

@@ -1,0 +1,24 @@
+"""What the commands that print a report share."""
+
+from collections.abc import Iterable, Mapping
+from json import dumps
+from typing import Any
+
+import click
+
+from turboparse.formats.output import open_output, refuse_overwriting
+
+# as_json: bool
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
+
+
+def json_text(values: Mapping[str, Any]) -> str:
+    rounded = {key: round(value, 6) if isinstance(value, float) else value for key, value in values.items()}
+    return dumps(rounded, ensure_ascii=False) + "\n"
+
+
+def print_report(pieces: Iterable[str], inputs: Iterable[str], output: str | None) -> None:
+    refuse_overwriting(inputs, [output])
+    with open_output(output) as file:
+        for piece in pieces:
+            file.write(piece.encode(errors="backslashreplace"))

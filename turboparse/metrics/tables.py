@@ -1,0 +1,25 @@
+"""Plain-text tables."""
+
+from collections.abc import Collection, Sequence
+from unicodedata import category, east_asian_width, normalize
+
+
+def width(text: str) -> int:
+    """In a terminal's columns: East Asian characters take two, combining and invisible ones none."""
+    if text.isascii():
+        return len(text)
+    spacing = (
+        character for character in normalize("NFC", text) if category(character) not in ("Mn", "Me", "Cf")
+    )
+    return sum(1 + (east_asian_width(character) in "WF") for character in spacing)
+
+
+def table(header: Sequence[str], body: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
+    """The columns in `left` are flush left, the others flush right."""
+    widths = [max(map(width, column)) for column in zip(header, *body, strict=True)]
+    lines = []
+    for row in header, *body:
+        padding = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
+        cells = [cell + padding[i] if i in left else padding[i] + cell for i, cell in enumerate(row)]
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
