@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+from enum import IntEnum
+
+from turboparse.decode.parts import Parts
+
+class Status(IntEnum):
+    INFEASIBLE = 0
+    OPTIMAL = 1
+    APPROXIMATE = 2
+
+class Decoder:
+    single_root: bool
+    kinds: int
+    def best(self, parts: Parts) -> tuple[Status, list[int]]: ...
+    def k_best(self, parts: Parts, k: int) -> list[tuple[float, list[int]]]: ...
+    def parts_of(self, parts: Parts, heads: Sequence[int]) -> list[int]: ...

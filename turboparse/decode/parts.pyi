@@ -1,0 +1,28 @@
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+class PartKind(IntEnum):
+    ARC = 0
+    SIBLING = 1
+    GRANDPARENT = 2
+    GRAND_SIBLING = 3
+    TRI_SIBLING = 4
+    ANY_SIBLING = 5
+    HEAD_BIGRAM = 6
+    PATH = 7
+    CROSSING = 8
+    KINDS = 9
+
+ROLES: tuple[int, ...]
+
+def mask(kinds: Iterable[int]) -> int: ...
+
+class Parts:
+    @property
+    def n(self) -> int: ...
+    @property
+    def kinds(self) -> int: ...
+    def __init__(self, candidates: Sequence[Iterable[int]] = (), kinds: int = 0) -> None: ...
+    def __len__(self) -> int: ...
+    def listed(self) -> list[tuple[int, ...]]: ...
+    def set_scores(self, scores: Sequence[float]) -> None: ...
