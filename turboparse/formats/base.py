@@ -23,14 +23,16 @@ class Fault(NamedTuple):
 Batch = list[Item | Fault]
 
 
-def parse_records(records: Iterable[tuple[bytes, int]], parse: Callable[[bytes, int], Item]) -> Batch:
+def parse_records(
+    records: Iterable[tuple[bytes, int]], parse: Callable[[bytes, int], Item], separator: bytes = b"\n"
+) -> Batch:
     """Parse each (text, first line) on its own."""
     batch: Batch = []
     for text, line in records:
         try:
             batch.append(parse(text, line))
         except InputError as error:
-            batch.append(Fault(error, text + b"\n"))
+            batch.append(Fault(error, text + separator))
     return batch
 
 

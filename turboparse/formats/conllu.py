@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from turboparse.formats import base
+from turboparse.formats.deps import graph_to_deps
+from turboparse.treebank.graph import Graph
 from turboparse.formats.kinds import as_sentence
 from turboparse.formats.lines import split_blocks
 from turboparse.formats.source import Source
@@ -16,4 +18,4 @@ def read(source: Source) -> Iterator[base.Batch]:
 
 class Writer(base.Writer):
     def render(self, item: base.Item) -> bytes:
-        return as_sentence(item).block + b"\n"
+        return (graph_to_deps(item) if isinstance(item, Graph) else as_sentence(item)).block + b"\n"

@@ -9,8 +9,9 @@ from turboparse.formats.table import split_name
 UNKNOWN = "unknown"
 EXPORT_START = r"#(?:BOS|BOT|FORMAT)[ \t]+\w+|%%"
 # The first line that is neither blank nor a comment, or that gives its format away.
-TELLING_LINE = rf"(?m)^[ \t\ufeff]*(?:#SDP 201|{EXPORT_START}|[^#\s\ufeff]).*"
+TELLING_LINE = rf"(?m)^[ \t\ufeff]*(?:#SDP 201|{EXPORT_START}|(?!\*x\*)[^#\s\ufeff]).*"
 COLUMNS_LINE = r"\d+([-.]\d+)?\t.*\t|1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){3}$"
+PSD_NODE = r"\A\s*\(\s*\((META\s+\(ID|[^\n]*(\n[ \t][^\n]*)*\(ID [^()]+\)\s*\))"
 LOOK_AHEAD = 1 << 20
 
 
@@ -48,7 +49,8 @@ def _recognise(text: str, path: str, complete: bool) -> str | None:
     if re.match(EXPORT_START, line):
         return "export"
     if line.startswith("("):
-        return _bracket_dialect(line)
+        is_psd = split_name(path)[1] == ".psd" or re.search(PSD_NODE, text[: 1 << 14])
+        return "psd" if is_psd else _bracket_dialect(line)
     if re.match(COLUMNS_LINE, line):
         return _column_dialect(line.split("\t"), text[: found.start()], path)
     return UNKNOWN

@@ -1,6 +1,7 @@
 """Any item as a sentence, a tree or a graph, as far as that needs no rules and no model."""
 
 from turboparse.formats.base import Item
+from turboparse.formats.deps import graph_from_deps
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import FEATS, FORM, LEMMA, UPOS, XPOS, Sentence
@@ -16,7 +17,7 @@ def as_sentence(item: Item) -> Sentence:
     if isinstance(item, Passage):
         raise item.error("raw text has no words yet; `turboparse parse --from text` finds them")
     if not item.words:
-        raise item.error("the tree has no words, which only brackets and discbracket can express")
+        raise item.error(f"{item.name()} has no words, which only brackets and discbracket can express")
     columns = {FORM: item.words}
     for column, values in (LEMMA, item.lemmas), (XPOS, item.labels[: len(item)]), (FEATS, item.morphology):
         if values is not None:
@@ -59,7 +60,7 @@ def as_graph(item: Item) -> Graph:
     """A sentence gives its predicate-argument columns, or else DEPS, or else its tree."""
     if isinstance(item, Graph):
         return item
-    raise as_sentence(item).error("this is not a graph")
+    return graph_from_deps(as_sentence(item))
 
 
 def tags(sentence: Sentence) -> list[str]:

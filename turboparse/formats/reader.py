@@ -64,11 +64,24 @@ class Reader:
         return map(as_graph, self)
 
     def _read_all(self) -> Generator[Batch, None, None]:
+        notes: set[str] = set()
         for path in self.paths:
             with open_source(path, self.encoding) as source:
+                source.notes = notes
                 if name := self.given_format or detect(source):
                     self._format = self._format or name
-                    yield from filter(None, format_named(name).read(source))
+                    batches = filter(None, format_named(name).read(source))
+                    yield from _numbered(batches) if format_named(name).kind == "tree" else batches
+
+
+def _numbered(batches: Iterable[Batch]) -> Iterator[Batch]:
+    count = 0
+    for batch in batches:
+        for number, entry in enumerate(batch, count + 1):
+            if isinstance(entry, Tree):
+                entry.number = number
+        count += len(batch)
+        yield batch
 
 
 def read(paths: Path | Iterable[Path] = (), format: str | None = None, encoding: str | None = None) -> Reader:

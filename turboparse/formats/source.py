@@ -2,13 +2,14 @@
 
 import codecs
 import io
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from turboparse.errors import InputError
-from turboparse.formats.limits import MAX_BYTES
+from turboparse.formats.limits import MAX_BYTES, too_large
 from turboparse.formats.lines import after_last_blank_line, count_lines
 
 CHUNK_BYTES = 1 << 17
@@ -23,6 +24,12 @@ class Source:
         self.path, self.encoding = path, encoding
         self._read = read
         self._ahead: list[bytes] = []
+        self.notes: set[str] = set()
+
+    def note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.add(note)
+            logging.getLogger("turboparse").info("%s: %s", self.path, note)
 
     def look_ahead(self) -> Iterator[str]:
         """Ever longer beginnings of the text, loosely decoded. They will be read again."""
@@ -112,9 +119,7 @@ class Source:
                 pending.append(chunk[cut:])
                 size += len(chunk) - cut
             if size > MAX_BYTES:
-                raise InputError(
-                    self.path, line, f"{unit} is over the limit of {MAX_BYTES >> 20} MiB; {remedy}"
-                )
+                raise too_large(self.path, line, unit, remedy)
         if pending:
             yield b"".join(pending), line
 

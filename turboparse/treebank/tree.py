@@ -1,8 +1,11 @@
 """A constituent tree, with or without gaps, in flat lists so that nothing recurses on its depth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from turboparse.errors import InputError
+
+WRAPPERS = frozenset({"", "ROOT", "TOP", "VROOT", "S1"})
 
 
 @dataclass(slots=True)
@@ -25,21 +28,83 @@ class Tree:
     comments: list[str] = field(default_factory=list)
     path: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
+    number: int = field(default=0, compare=False)  # within its file, from 1
 
     def __len__(self) -> int:
         return len(self.words)
 
     def children(self) -> list[list[int]]:
         """Each node's children, ordered by their first words."""
-        children: list[list[int]] = [[] for _ in self.parents]
-        for node in range(len(self.words)):
-            # Climb only while this word is the first to reach the parent.
-            while (parent := self.parents[node]) >= 0:
-                children[parent].append(node)
-                if len(children[parent]) > 1:
-                    break
-                node = parent
-        return children
+        return _children(self.parents, range(len(self.words)))
+
+    def has_wrapper(self) -> bool:
+        """Whether the top is a phrase that only marks the tree as a whole."""
+        return len(self.labels) > len(self.words) and self.labels[-1] in WRAPPERS
+
+    def is_continuous(self) -> bool:
+        count = len(self.words)
+        first, last = list(range(len(self.parents))), list(range(count)) + [0] * (len(self.parents) - count)
+        size = [1] * count + [0] * (len(self.parents) - count)
+        for node, parent in enumerate(self.parents[:-1]):
+            if last[node] - first[node] >= size[node]:
+                return False
+            first[parent], last[parent] = min(first[parent], first[node]), max(last[parent], last[node])
+            size[parent] += size[node]
+        return True
+
+    def rearranged(self, parents: list[int], words: Sequence[int] | None = None) -> "Tree":
+        """The tree with these parents, and with only these words in this order.
+
+        Phrases may come in any order, but must lead to one top. Those left without a word are dropped.
+        The result has the order that every reader gives: a phrase follows its children, left to right.
+        """
+        kept = list(range(len(self.words)) if words is None else words)
+        children, top = _children(parents, kept), kept[0] if kept else -1
+        while top >= 0 and parents[top] >= 0:
+            top = parents[top]
+        phrases, stack = [], [top] if kept else []
+        while stack:
+            if (node := stack.pop()) >= len(self.words):
+                phrases.append(node)
+                stack += children[node]
+        nodes = kept + phrases[::-1]
+        new = {node: index for index, node in enumerate(nodes)} | {-1: -1}
+
+        def pick(values: list[str] | None, indices: list[int]) -> list[str] | None:
+            return None if values is None else [values[index] for index in indices]
+
+        secondary = [(new[a], new[b], label) for a, b, label in self.secondary if a in new and b in new]
+        return Tree(
+            [self.words[word] for word in kept],
+            [self.labels[node] for node in nodes],
+            [new[parents[node]] for node in nodes],
+            pick(self.edges, nodes),
+            pick(self.lemmas, kept),
+            pick(self.morphology, kept),
+            sorted(secondary),
+            self.id,
+            self.comments,
+            self.path,
+            self.line,
+            self.number,
+        )
+
+    def name(self) -> str:
+        """What to call this tree in a message."""
+        name = f"tree {self.number}" if self.number else "the tree"
+        return f"{name} (id {self.id})" if self.id and self.id != str(self.number) else name
 
     def error(self, cause: str) -> InputError:
         return InputError(self.path, self.line, cause)
+
+
+def _children(parents: list[int], words: Sequence[int]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in parents]
+    for node in words:
+        # Climb only while this word is the first to reach the parent.
+        while (parent := parents[node]) >= 0:
+            children[parent].append(node)
+            if len(children[parent]) > 1:
+                break
+            node = parent
+    return children

@@ -1,0 +1,40 @@
+"""What export, TIGER-XML and Alpino XML share: a tree given as nodes that name their parents."""
+
+from turboparse.formats.limits import check_tree
+from turboparse.treebank.tree import Tree
+
+NO_VALUE = "--"
+VIRTUAL_ROOT = "VROOT"
+
+
+def without_placeholders(values: list[str]) -> list[str]:
+    return ["" if value == NO_VALUE else value for value in values]
+
+
+def checked(tree: Tree, names: list[str]) -> Tree:
+    """Put a tree's phrases in order, once sure that each has words and leads to the top.
+
+    `names` says what the file calls each phrase.
+    """
+    count, parents = len(tree.words), tree.parents
+    if not count:
+        raise tree.error("the sentence has no words")
+    check_tree(count, len(parents) - count, 0, tree.path, tree.line)
+    reached_from = [-1] * len(parents)
+    for word in range(count):
+        node = parents[word]
+        while node >= 0 and reached_from[node] < 0:
+            reached_from[node], node = word, parents[node]
+        if node >= 0 and reached_from[node] == word:
+            raise tree.error(
+                f"phrase {names[node - count]} lies within itself; parents must lead to the root"
+            )
+    if -1 in reached_from[count:]:
+        raise tree.error(f"phrase {names[reached_from.index(-1, count) - count]} has no words; remove it")
+    return tree.rearranged(parents)
+
+
+def require_words(tree: Tree) -> Tree:
+    if not tree.words:
+        raise tree.error(f"{tree.name()} has no words, which only brackets and discbracket can express")
+    return tree
