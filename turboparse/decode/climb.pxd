@@ -1,0 +1,31 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from turboparse.decode.chart cimport Chart
+from turboparse.decode.decoder cimport Decoder
+from turboparse.decode.parts cimport Parts
+from turboparse.decode.spanning cimport Mst
+
+
+cdef enum:
+    CHART_WORDS = 1000  # a chart's items can grow with the square of the length
+
+
+@cython.final
+cdef class Climb(Decoder):
+    # Improve a tree of candidate arcs in place, until no change of one head raises its score.
+    cdef void improve(self, Parts parts, int* heads) noexcept nogil
+
+    cdef Chart chart
+    cdef Mst mst
+    cdef unsigned active  # the kinds that count in this sentence
+    cdef vector[int] chosen  # the arc into each word
+    cdef vector[char] taken  # by chain slot: whether it is a marker or a chosen arc
+
+    cdef void adopt(self, Parts parts, const int* heads) noexcept nogil
+    cdef void choose(self, Parts parts, int arc) noexcept nogil
+    cdef bint can_choose(self, Parts parts, int arc) noexcept nogil
+    cdef double worth(self, Parts parts, int arc) noexcept nogil
+    cdef double worth_in_chain(self, Parts parts, int arc) noexcept nogil
+    cdef double worth_below(self, Parts parts, int arc) noexcept nogil
+    cdef double worth_beside(self, Parts parts, int arc) noexcept nogil

@@ -1,0 +1,176 @@
+"""Hill climbing (McDonald and Pereira 2006): from the best projective tree to one whose arcs may cross.
+
+An arc's *worth* is what the tree's score would gain by giving a headless word that arc. Changing one head
+gains the difference of two worths, and a worth reads only the few parts around its arc.
+"""
+
+cimport cython
+
+from turboparse.decode.decoder cimport APPROXIMATE, INFEASIBLE
+from turboparse.decode.parts cimport (
+    ANY_SIBLING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, LEFT, PATH, RIGHT, SIBLING, TRI_SIBLING, Arc, Chain,
+    any_sibling_part, chain_of, find_arc, grand_sibling_part, grandparent_part, has, head_bigram_part,
+    head_count, sibling_part, tri_sibling_part,
+)
+
+MAX_CHART_WORDS = CHART_WORDS
+
+cdef double LEAST_GAIN = 1e-9  # below this, a gain may be rounding
+cdef int MOVES_A_WORD = 20  # ends the climb even if rounding leads it in a circle
+
+
+cdef inline int taken_beside(const char* taken, int position, int step) noexcept nogil:
+    position += step
+    while not taken[position]:
+        position += step
+    return position
+
+
+cdef inline int chosen_rank(Climb climb, Parts parts, int word) noexcept nogil:
+    return climb.chosen[word] - parts.start[word]
+
+
+@cython.final
+cdef class Climb(Decoder):
+    """Approximate; scores every kind of part but paths and crossings."""
+
+    def __cinit__(self):
+        self.kinds = (1 << <int>PATH) - 1
+        self.chart = Chart()
+        self.mst = Mst()
+
+    cdef int decode(self, Parts parts, int* heads) noexcept nogil:
+        self.chart.single_root = self.mst.single_root = self.single_root
+        self.chart.kinds = self.kinds
+        if self.kinds & parts.kinds <= 1:
+            return self.mst.decode(parts, heads)
+        if parts.n > CHART_WORDS or self.chart.decode(parts, heads) == INFEASIBLE:
+            if self.mst.decode(parts, heads) == INFEASIBLE:
+                return INFEASIBLE
+        self.improve(parts, heads)
+        return APPROXIMATE
+
+    cdef void improve(self, Parts parts, int* heads) noexcept nogil:
+        cdef int word, arc, best, _move
+        cdef double present, gain, best_gain
+        self.adopt(parts, heads)
+        for _move in range(MOVES_A_WORD * parts.n):
+            best, best_gain = -1, LEAST_GAIN
+            for word in range(1, parts.n + 1):
+                if head_count(parts, word) == 1:
+                    continue
+                present = self.worth(parts, self.chosen[word])
+                for arc in range(parts.start[word], parts.start[word + 1]):
+                    if arc == self.chosen[word] or (self.single_root and parts.heads[arc] == 0):
+                        continue
+                    gain = self.worth(parts, arc) - present
+                    if gain > best_gain and self.can_choose(parts, arc):
+                        best, best_gain = arc, gain
+            if best < 0:
+                return
+            self.choose(parts, best)
+            heads[parts.arcs[best].word] = parts.heads[best]
+
+    cdef void adopt(self, Parts parts, const int* heads) noexcept nogil:
+        cdef size_t slot
+        cdef int word
+        self.active = self.kinds & parts.kinds
+        self.taken.resize(parts.chain_arc.size())
+        for slot in range(self.taken.size()):
+            self.taken[slot] = parts.chain_arc[slot] < 0
+        self.chosen.resize(parts.n + 1)
+        for word in range(1, parts.n + 1):
+            self.chosen[word] = find_arc(parts, heads[word], word)
+            self.choose(parts, self.chosen[word])
+
+    cdef void choose(self, Parts parts, int arc) noexcept nogil:
+        cdef const Arc* link = &parts.arcs[arc]
+        cdef const Arc* old = &parts.arcs[self.chosen[link.word]]
+        self.taken[parts.chains[old.chain].slot + old.position] = False
+        self.taken[parts.chains[link.chain].slot + link.position] = True
+        self.chosen[link.word] = arc
+
+    cdef bint can_choose(self, Parts parts, int arc) noexcept nogil:
+        """Whether a tree remains."""
+        cdef int word = parts.arcs[arc].word, above = parts.heads[arc]
+        if above == 0:
+            return not self.single_root
+        while above and above != word:
+            above = parts.heads[self.chosen[above]]
+        return above == 0
+
+    cdef double worth(self, Parts parts, int arc) noexcept nogil:
+        cdef double total = parts.scores[arc] + self.worth_in_chain(parts, arc)
+        if has(self.active, GRANDPARENT) or has(self.active, GRAND_SIBLING):
+            total += self.worth_below(parts, arc)
+        if has(self.active, ANY_SIBLING) or has(self.active, HEAD_BIGRAM):
+            total += self.worth_beside(parts, arc)
+        return total
+
+    cdef double worth_in_chain(self, Parts parts, int arc) noexcept nogil:
+        """The chain ... t, s, u, v ... becomes ... t, s, m, u, v ..."""
+        cdef const Arc* link = &parts.arcs[arc]
+        cdef const Chain* chain = &parts.chains[link.chain]
+        cdef const char* taken = &self.taken[chain.slot]
+        cdef const float* scores = parts.scores.data()
+        cdef int m = link.position, s = taken_beside(taken, m, -1), u = taken_beside(taken, m, 1), t, v, g
+        cdef double total = 0
+        if has(self.active, SIBLING):
+            total += scores[sibling_part(chain, s, m)]
+            total += scores[sibling_part(chain, m, u)]
+            total -= scores[sibling_part(chain, s, u)]
+        if link.head:
+            g = chosen_rank(self, parts, link.head)
+            if has(self.active, GRANDPARENT):
+                total += scores[grandparent_part(chain, g, m)]
+            if has(self.active, GRAND_SIBLING):
+                total += scores[grand_sibling_part(chain, g, s, m)]
+                total += scores[grand_sibling_part(chain, g, m, u)]
+                total -= scores[grand_sibling_part(chain, g, s, u)]
+        if has(self.active, TRI_SIBLING):
+            total += scores[tri_sibling_part(chain, s, m, u)]
+            if s > 0:
+                t = taken_beside(taken, s, -1)
+                total += scores[tri_sibling_part(chain, t, s, m)]
+                total -= scores[tri_sibling_part(chain, t, s, u)]
+            if u <= chain.length:
+                v = taken_beside(taken, u, 1)
+                total += scores[tri_sibling_part(chain, m, u, v)]
+                total -= scores[tri_sibling_part(chain, s, u, v)]
+        return total
+
+    cdef double worth_below(self, Parts parts, int arc) noexcept nogil:
+        """The arc's head becomes the grandparent of its word's own chains."""
+        cdef int word = parts.arcs[arc].word, g = arc - parts.start[word], index, s, m
+        cdef const Chain* chain
+        cdef double total = 0
+        for index in range(chain_of(word, LEFT), chain_of(word, RIGHT) + 1):
+            chain, s = &parts.chains[index], 0
+            while s <= chain.length:
+                m = taken_beside(&self.taken[chain.slot], s, 1)
+                if has(self.active, GRAND_SIBLING):
+                    total += parts.scores[grand_sibling_part(chain, g, s, m)]
+                if has(self.active, GRANDPARENT) and m <= chain.length:
+                    total += parts.scores[grandparent_part(chain, g, m)]
+                s = m
+        return total
+
+    cdef double worth_beside(self, Parts parts, int arc) noexcept nogil:
+        """Arbitrary siblings and head bigrams."""
+        cdef int word = parts.arcs[arc].word, head = parts.heads[arc], rank = arc - parts.start[word]
+        cdef int slot, other
+        cdef const Chain* right = &parts.chains[chain_of(head, RIGHT)]
+        cdef double total = 0
+        if has(self.active, ANY_SIBLING):
+            for slot in range(parts.chains[chain_of(head, LEFT)].slot, right.slot + right.length + 1):
+                other = parts.chain_arc[slot]
+                if self.taken[slot] and other >= 0 and other != arc:
+                    total += parts.scores[any_sibling_part(parts, arc, other)]
+        if has(self.active, HEAD_BIGRAM):
+            if word > 1:
+                total += parts.scores[head_bigram_part(parts, word, rank, chosen_rank(self, parts, word - 1))]
+            if word < parts.n:
+                total += parts.scores[
+                    head_bigram_part(parts, word + 1, chosen_rank(self, parts, word + 1), rank)
+                ]
+        return total

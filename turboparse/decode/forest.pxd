@@ -1,0 +1,56 @@
+from libc.math cimport INFINITY
+from libcpp.vector cimport vector
+
+from turboparse.decode.parts cimport Arc
+
+
+cdef enum:
+    NOTHING = 0  # the item with no arcs and score 0
+    ABSENT = -1
+
+cdef struct Item:
+    double score  # of its best derivation, which joins `left` and `right`
+    int left
+    int right
+    int arc  # that every derivation of the item adds, or ABSENT
+    int edge  # its last recorded edge, or ABSENT
+
+cdef struct Edge:
+    double weight
+    int left
+    int right
+    int previous  # the item's edge before this one, or ABSENT
+
+
+cdef class Forest:
+    cdef vector[Item] items
+    cdef int size  # the items in use
+    cdef bint recording  # whether to keep every edge, not only each item's best
+    cdef vector[Edge] edges
+    cdef vector[int] stack
+
+    cdef void clear(self, bint recording) noexcept nogil
+    cdef void record(self, int item, int left, int right, double weight) noexcept nogil
+    # Set heads[word] for each arc of the item's best derivation.
+    cdef void read_best(self, int item, const Arc* arcs, int* heads) noexcept nogil
+
+
+cdef inline int new_items(Forest forest, int count, int arc) noexcept nogil:
+    """The first of `count` adjacent items that have no derivation yet."""
+    cdef int first = forest.size, item
+    forest.size += count
+    if <size_t>forest.size > forest.items.size():
+        forest.items.resize(2 * <size_t>forest.size)
+    for item in range(first, first + count):
+        forest.items[item] = Item(score=-INFINITY, left=NOTHING, right=NOTHING, arc=arc, edge=ABSENT)
+    return first
+
+
+cdef inline void derive(Forest forest, int item, int left, int right, double weight) noexcept nogil:
+    """Offer one way to build `item`. All the ways to build `left` and `right` must have been offered."""
+    cdef Item* items = forest.items.data()
+    cdef double score = items[left].score + items[right].score + weight
+    if score > items[item].score:
+        items[item].score, items[item].left, items[item].right = score, left, right
+    if forest.recording and score > -INFINITY:
+        forest.record(item, left, right, weight)
