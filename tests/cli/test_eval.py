@@ -52,3 +52,34 @@ def test_against_with_gold_on_stdin(cases, tmp_path):
     result = run(gold, gold, "--against", worse, "--breakdown")
     assert all(heading in result.stdout for heading in ("95% interval", "Arc length", "Sentence length"))
     assert "only 2 sentences" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "key"),
+    [
+        ("25-discontinuous.export", [], "F1"),
+        ("26-graph.sdp", [], "LF"),
+        ("06-empty-node.conllu", ["--graphs"], "LF"),
+    ],
+)
+def test_gold_chooses_the_metrics(cases, name, options, key):
+    path = cases / name
+    values = scores(path, path, "--against", path, "--breakdown", "--samples", 100, *options)
+    assert (values[key], values[f"{key}_p"]) == (100, 1)
+
+
+@pytest.mark.parametrize(
+    ("gold", "remedy"), [("02-empty-top.mrg", "decode-ctree"), ("26-graph.sdp", "decode-graph")]
+)
+def test_output_that_was_not_decoded(cases, gold, remedy):
+    result = run(cases / gold, cases / "05-multiword-token.conllu")
+    assert result.returncode == 1
+    assert remedy in result.stderr
+
+
+def test_evalb_layout_warns_on_stderr(cases, tmp_path):
+    (tmp_path / "rules.prm").write_text("DELETE_LABEL ''\n")
+    files = [cases / f"22-punct-tag.{side}.mrg" for side in ("gold", "pred")]
+    result = run(*files, "--prm", tmp_path / "rules.prm", "--evalb", "-q")
+    assert "Bracketing FMeasure       = 100.00\n" in result.stdout
+    assert "LEAVE OUT 1 of 2" in result.stderr

@@ -1,6 +1,8 @@
 """Small analyses written in a line, and seeded random ones."""
 
+from turboparse.formats.bracket_syntax import Parser
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, Sentence
+from turboparse.treebank.tree import Tree
 
 
 def sentence(forms, heads=None, labels=None, columns=()):
@@ -21,3 +23,32 @@ def ancestors(heads, word):
     while path[-1]:
         path.append(heads[path[-1] - 1])
     return path
+
+
+def trees(*lines):
+    return Parser("\n".join(lines).encode(), "", 1).trees()
+
+
+def random_tree(random, count, labels="AB"):
+    """With gaps and unary chains."""
+    tree = Tree([f"w{word}" for word in range(count)], random.choices("NNV,", k=count), [-1] * count)
+    loose = list(range(count))
+    while len(loose) > 1 or len(tree.labels) == count:
+        for child in random.sample(loose, random.randint(1, min(3, len(loose)))):
+            tree.parents[child] = len(tree.parents)
+            loose.remove(child)
+        loose.append(len(tree.parents))
+        tree.labels.append(random.choice(labels))
+        tree.parents.append(-1)
+    return tree
+
+
+def yields(tree):
+    """The set of words beneath each node."""
+    below = [set() for _ in tree.parents]
+    for word in range(len(tree)):
+        node = word
+        while node >= 0:
+            below[node].add(word)
+            node = tree.parents[node]
+    return below

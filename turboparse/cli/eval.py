@@ -6,7 +6,11 @@ import click
 
 from turboparse import formats
 from turboparse.cli import options, reports
+from turboparse.metrics.constituency import ConstituentScorer
+from turboparse.metrics.evalb import ParameterScorer
+from turboparse.metrics.evalb_layout import evalb_report
 from turboparse.metrics.files import Settings, prepare
+from turboparse.metrics.parameters import PROGRAMS, Dialect, read_parameters
 from turboparse.metrics.punctuation import Rule
 from turboparse.metrics.report import evaluate
 
@@ -19,6 +23,28 @@ from turboparse.metrics.report import evaluate
     type=click.Choice(["tag", "form", "none"]),
     help="Leave out punctuation by its gold tag (default for constituents), by its gold form (default for "
     "the dependency rows without punctuation), or not at all.",
+)
+@click.option(
+    "--keep-functions", is_flag=True, help="Score function tags and edge labels as part of a phrase's label."
+)
+@click.option(
+    "--prm",
+    type=options.PATH,
+    metavar="FILE",
+    help="Score constituents by an EVALB or disco-dop parameter file.",
+)
+@click.option(
+    "--prm-dialect",
+    type=click.Choice(list(PROGRAMS)),
+    help="The program that --prm stands for, if not the one its content suggests.",
+)
+@click.option(
+    "--evalb", is_flag=True, help="Print the report in EVALB's layout, with a line for each sentence."
+)
+@click.option(
+    "--graphs",
+    is_flag=True,
+    help="Score the graphs of CoNLL files (DEPS, or predicates) instead of their trees.",
 )
 @click.option(
     "--breakdown", is_flag=True, help="Add scores by label and length, and the commonest confusions."
@@ -38,6 +64,12 @@ from turboparse.metrics.report import evaluate
 )
 @reports.json_option
 @options.from_format
+@click.option(
+    "--gold-from",
+    type=click.Choice(list(formats.FORMATS)),
+    metavar="FORMAT",
+    help="The format of GOLD, if --from is for the system only.",
+)
 @options.encoding
 @options.output
 @options.quiet
@@ -45,12 +77,18 @@ def command(
     gold: str,
     system: str,
     punct: Rule | None,
+    keep_functions: bool,
+    prm: str | None,
+    prm_dialect: Dialect | None,
+    evalb: bool,
+    graphs: bool,
     breakdown: bool,
     against: str | None,
     samples: int,
     seed: int,
     as_json: bool,
     from_format: str | None,
+    gold_from: str | None,
     encoding: str | None,
     output: str | None,
 ) -> None:
@@ -61,13 +99,27 @@ def command(
     \b
     Examples:
       turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
+      turboparse eval test.mrg parsed.mrg --prm COLLINS.prm
       turboparse eval test.conllu new.conllu --against old.conllu --breakdown
     """
     paths = [gold, system, *filter(None, [against])]
     if paths.count("-") > 1:
         raise click.UsageError("only one of the files can be stdin")
-    scorer, streams = prepare([formats.read(path, from_format, encoding) for path in paths], Settings(punct))
-    report = evaluate(scorer, *streams, details=breakdown, samples=samples, seed=seed)
-    reports.print_report([reports.json_text(report.values()) if as_json else report.text()], paths, output)
+    if prm_dialect and not prm:
+        raise click.UsageError("--prm-dialect needs --prm")
+    if evalb and (as_json or breakdown or against):
+        raise click.UsageError("EVALB's layout has no place for --json, --breakdown or --against")
+    settings = Settings(punct, keep_functions, read_parameters(prm, prm_dialect) if prm else None, graphs)
+    readers = [formats.read(gold, gold_from or from_format, encoding)]
+    readers += [formats.read(path, from_format, encoding) for path in paths[1:]]
+    scorer, streams = prepare(readers, settings)
+    if not evalb:
+        report = evaluate(scorer, *streams, details=breakdown, samples=samples, seed=seed)
+    elif isinstance(scorer, ConstituentScorer | ParameterScorer):
+        report = evalb_report(scorer, *streams)
+    else:
+        raise click.UsageError("--evalb is for constituent trees")
+    text = reports.json_text(report.values()) if as_json else report.text()
+    reports.print_report([text], [*paths, *filter(None, [prm])], output)
     for warning in report.warnings:
         logging.getLogger("turboparse").warning(warning)

@@ -1,22 +1,16 @@
 """Walk a gold and a system file in step, and say where they part."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 from typing import Generic, TypeVar
 
 from turboparse.errors import InputError, TurboparseError
 from turboparse.metrics.counts import amount
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import FORM, Sentence
+from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
 Analysis = TypeVar("Analysis", bound=Sentence | Tree | Graph)
-
-
-def words_of(item: Sentence | Tree | Graph) -> list[str]:
-    if isinstance(item, Tree):
-        return item.words
-    return (item.sentence if isinstance(item, Graph) else item).column(FORM)
 
 
 def identifier(item: Sentence | Tree | Graph) -> str | None:
@@ -30,14 +24,20 @@ class Cursor(Generic[Analysis]):
 
     def __init__(self, items: Iterable[Analysis]) -> None:
         self.items = iter(items)
+        self.ahead: list[Analysis] = []  # read, but not yet reached
         self.number = 0
         self.latest: Analysis | None = None
 
     def advance(self) -> Analysis | None:
-        item = next(self.items, None)
+        item = self.ahead.pop() if self.ahead else next(self.items, None)
         if item is not None:
             self.number, self.latest = self.number + 1, item
         return item
+
+    def skip_if(self, condition: Callable[[Analysis], bool]) -> None:
+        self.ahead = self.ahead or list(islice(self.items, 1))
+        if self.ahead and condition(self.ahead[0]):
+            self.advance()
 
     def name(self) -> str:
         known = self.latest is not None and identifier(self.latest)
@@ -85,7 +85,9 @@ class Pairing(Generic[Analysis]):
 
     def _error(self, at: Cursor[Analysis], cause: str) -> InputError:
         assert at.latest is not None
-        gold, system = (side.number + sum(1 for _ in side.items) for side in (self.gold, self.system))
+        gold, system = (
+            side.number + sum(1 for _ in chain(side.ahead, side.items)) for side in (self.gold, self.system)
+        )
         if gold != system:
             cause += f"; gold has {amount(gold, 'sentence')} and the system {system:,}"
         return at.latest.error(cause)

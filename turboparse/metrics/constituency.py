@@ -1,0 +1,114 @@
+"""The default scores of constituent trees: every sentence counts, and gold decides what is left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from turboparse.metrics import punctuation
+from turboparse.metrics.brackets import Bracketing, bracket_rows, bracketing, compare, failures, has_gold_tags
+from turboparse.metrics.counts import GOLD_TAGS, Counts, Row, Scorer, amount
+from turboparse.metrics.pairing import Pairing
+from turboparse.treebank.normalise import category, strip_traces, traces
+from turboparse.treebank.tree import WRAPPERS, Tree
+
+INDICES = re.compile(r"(?<=.)([-=]\d+)+$")
+
+
+@dataclass(frozen=True)
+class ConstituentScorer(Scorer[Tree]):
+    punct: punctuation.Rule = "tag"
+    keep_functions: bool = False
+    cutoff: int = 40
+
+    headline = ("F1", "exact")
+
+    def count(self, gold: Iterable[Tree], system: Iterable[Tree], details: bool = False) -> Iterator[Counts]:
+        files = Pairing(gold, system)
+        while (raw_gold := files.gold.advance()) is not None:
+            ours = strip_traces(raw_gold)
+            if not ours.words:  # A parser cannot have been given it, so the system's file may lack it.
+                files.system.skip_if(lambda tree: not strip_traces(tree).words)
+                yield Counter(wordless=1)
+                continue
+            if (theirs := files.system.advance()) is None:
+                raise files.system_ended()
+            if theirs.words and theirs.words != ours.words:
+                theirs = _without_traces(theirs, raw_gold)
+                files.check_words(_unspaced(ours), _unspaced(theirs))
+            yield self._compare(ours, theirs, details)
+        files.finish()
+
+    def _compare(self, gold: Tree, system: Tree, details: bool) -> Counts:
+        size = len(gold)
+        if self.punct == "form":
+            keep = [not punctuation.is_punctuation_form(word) for word in gold.words]
+        else:
+            keep = [self.punct == "none" or tag not in punctuation.TAGS for tag in gold.labels[:size]]
+        failed = len(system) < size
+        counts = compare(
+            self._bracketing(gold, keep), self._bracketing(system, keep), failed, self.cutoff, size, details
+        )
+        counts["punctuation"] = size - sum(keep)
+        counts["changed_tags"] = not failed and gold.labels[:size] != system.labels[:size]
+        return counts
+
+    def _bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
+        wrappers_from = len(tree.labels)  # One wrapper may hold another: ( (ROOT …) ).
+        while wrappers_from > len(tree) and tree.labels[wrappers_from - 1] in WRAPPERS:
+            wrappers_from -= 1
+            if tree.parents.count(wrappers_from) > 1:
+                break
+
+        def label_of(node: int) -> str | None:
+            label = tree.labels[node]
+            if node >= wrappers_from or label == "NOPARSE":
+                return None
+            if self.keep_functions:
+                return INDICES.sub("", label) + (
+                    f"-{tree.edges[node]}" if tree.edges and tree.edges[node] else ""
+                )
+            label = category(label)
+            return "ADVP" if label == "PRT" else label
+
+        return bracketing(tree, keep, label_of)
+
+    def rows(self, totals: Counts) -> list[Row]:
+        return bracket_rows(totals, self.cutoff)
+
+    def settings(self, totals: Counts) -> list[str]:
+        if self.punct == "none":
+            left_out = "punctuation is scored"
+        elif totals["punctuation"]:
+            left_out = (
+                f"punctuation is left out by its gold {self.punct} ({amount(totals['punctuation'], 'word')})"
+            )
+        else:
+            left_out = f"every word is scored, as no gold {self.punct} is known as punctuation"
+        return [
+            "every sentence counts, but not traces or a ROOT, TOP or unlabelled bracket around a tree",
+            left_out,
+            "function tags and edge labels count"
+            if self.keep_functions
+            else "function tags are ignored, and PRT equals ADVP",
+            *[f"skipped: {amount(totals['wordless'], 'gold tree')} without words"] * bool(totals["wordless"]),
+            *[GOLD_TAGS] * has_gold_tags(totals),
+        ]
+
+    def warnings(self, totals: Counts) -> list[str]:
+        warnings = [] if totals["brackets_gold"] else ["gold has no phrases"]
+        return warnings + failures(totals)
+
+
+def _without_traces(system: Tree, raw_gold: Tree) -> Tree:
+    """A parser that was given gold's traces as words may have tagged them as anything."""
+    if system.words == raw_gold.words:
+        return system.rearranged(
+            system.parents, [word for word, empty in enumerate(traces(raw_gold)) if not empty]
+        )
+    return strip_traces(system)
+
+
+def _unspaced(tree: Tree) -> list[str]:
+    """Other programs can only write a word's spaces as underscores."""
+    return ["_".join(word.split()) for word in tree.words]
