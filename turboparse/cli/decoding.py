@@ -1,0 +1,53 @@
+"""What `decode-ctree` and `decode-graph` share."""
+
+from collections.abc import Callable
+
+import click
+
+from turboparse import formats
+from turboparse.cli import options
+from turboparse.cli.progress import stream_progress
+from turboparse.formats.table import output_format
+from turboparse.reduce.decoding import StreamDecoder
+from turboparse.reduce.encoding import Encoding
+
+
+def decoding_command(
+    kind: type[Encoding], schemes: tuple[str, ...], assume: Callable[[str, str], Encoding], help: str
+) -> click.Command:
+    """`assume(scheme, format)` gives the encoding of sentences that have lost their comment."""
+
+    @click.command(help=help)
+    @options.files
+    @click.option("--scheme", type=click.Choice(schemes), help="The scheme, where the comments were lost.")
+    @options.from_format
+    @options.to_format
+    @options.encoding
+    @options.output
+    @options.threads
+    @options.quiet
+    def command(
+        files: tuple[str, ...],
+        scheme: str | None,
+        from_format: str | None,
+        to_format: str | None,
+        encoding: str | None,
+        output: str | None,
+        threads: int,
+    ) -> None:
+        given = assume(scheme, to_format or output_format(output or "", "")) if scheme else None
+        decoder = StreamDecoder(kind, given)
+        reader = formats.read(files, from_format, encoding)
+        destination = formats.Destination(output, None, to_format)
+        with stream_progress(output, None) as progress:
+            formats.stream(
+                reader,
+                decoder,
+                destination,
+                default_format=decoder.format_for,
+                threads=threads,
+                progress=progress,
+            )
+        decoder.report()
+
+    return command

@@ -1,0 +1,58 @@
+"""Decoding a stream, in which each sentence's encoding comes from its comment, a scheme's name or a model."""
+
+from collections.abc import Callable, Sequence
+
+from turboparse.formats import Item
+from turboparse.reduce.encoding import COMMENT, Encoding, SharedTally
+from turboparse.reduce.schemes import encoding_of
+from turboparse.reduce.trees.encoding import TreeEncoding
+from turboparse.treebank.sentence import Sentence
+
+Restore = Callable[[list[Sentence]], Sequence[Sentence]]
+
+
+class StreamDecoder:
+    """`given` serves sentences without a comment; with `restore`, a model's, it serves all."""
+
+    def __init__(
+        self, kind: type[Encoding], given: Encoding | None = None, restore: Restore | None = None
+    ) -> None:
+        self.kind, self.given, self.restore = kind, given, restore
+        self.tally = SharedTally()
+        self.used: Encoding | None = None
+
+    def encoding_for(self, item: Item) -> Encoding:
+        if not isinstance(item, Sentence):
+            raise item.error("expected dependency trees, as `encode` or `parse` writes them")
+        own = encoding_of(item)
+        if own and not isinstance(own, self.kind):
+            what = (
+                "a tree; use decode-ctree" if isinstance(own, TreeEncoding) else "a graph; use decode-graph"
+            )
+            raise item.error(f"{item.name()} encodes {what}")
+        if own and self.given and own.scheme != self.given.scheme:
+            source = "the model" if self.restore else "--scheme"
+            raise item.error(
+                f"{item.name()} is encoded as {own.scheme}, but {source} says {self.given.scheme}"
+            )
+        encoding = self.given if self.restore else own or self.given
+        if encoding is None:
+            raise item.error(
+                f"{item.name()} has no `# {COMMENT} = …` comment; say what it is with --scheme or -m"
+            )
+        return encoding
+
+    def __call__(self, sentences: list[Sentence]) -> list[Item]:
+        encodings = list(map(self.encoding_for, sentences))
+        self.used = encodings[0] if encodings else self.used
+        restored = self.restore(sentences) if self.restore else sentences
+        with self.tally.share() as tally:
+            return [encoding.decode(one, tally) for encoding, one in zip(encodings, restored, strict=True)]
+
+    def format_for(self, input_format: str, first: Item | None) -> str:
+        """The format that was encoded."""
+        return input_format if first is None else self.encoding_for(first).format
+
+    def report(self) -> None:
+        if self.used:
+            self.used.report_decoded(self.tally.total)

@@ -1,0 +1,1 @@
+"""Graphs as dependency trees (Agić, Koller and Oepen 2015), and graphs from dependency trees."""

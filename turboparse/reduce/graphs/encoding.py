@@ -1,0 +1,136 @@
+"""Graphs to dependency trees and back."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from turboparse.errors import TurboparseError
+from turboparse.formats import Item, as_graph
+from turboparse.reduce.encoding import COMMENT, RULES_COMMENT, Encoding, digest, log
+from turboparse.reduce.escaping import escape, unescape
+from turboparse.reduce.graphs.cues import Cues, cued_marks, learn_cues, read_cues
+from turboparse.reduce.graphs.labels import read_arcs, read_marks, write_label
+from turboparse.reduce.graphs.spanning import APPROXIMATIONS, complete
+from turboparse.reduce.graphs.trimming import find_marks, restore, trim
+from turboparse.reduce.misc import is_stamped, item_values, with_items
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import DEPREL, DEPS, HEAD, Sentence
+
+GRAPH_SCHEMES = tuple(APPROXIMATIONS)
+TRIMS = ("none", "radical", "conservative")
+# Keys in MISC: what a model predicts for each word once the arcs are known, and the marks that cues call for.
+TOP, IDLE, FRAME, RESTORE = "Top", "Idle", "Frame", "Restore"
+YES = "Yes"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphEncoding(Encoding):
+    trim: str = "none"
+    cues: str = ""  # the digest of `rules`, if any were learned
+    frames: bool = field(default=False, compare=False)  # whether the graphs have a column of frames
+
+    @staticmethod
+    def choose(graphs: Iterable[Graph], format: str, scheme: str, trim: str) -> "GraphEncoding":
+        encoding = GraphEncoding(scheme=scheme, format=format, trim=trim)
+        if trim != "conservative":
+            return encoding
+        rules = learn_cues([(encoding.approximate(graph), set(graph.edges)) for graph in graphs])
+        return replace(encoding, rules=rules, cues=rules and digest(rules))
+
+    def settings(self) -> dict[str, str | bool | None]:
+        return {"trim": self.trim != "none" and self.trim, "cues": self.cues or None, "frames": self.frames}
+
+    @cached_property
+    def cue_table(self) -> Cues:
+        if self.cues and not self.rules:
+            raise TurboparseError(
+                "the cues are missing: `encode` puts them in a comment of its first sentence; keep it"
+            )
+        return read_cues(self.rules)
+
+    def approximate(self, graph: Graph) -> Sentence:
+        """The graph's words with the tree in HEAD and DEPREL, and no other trace of the graph."""
+        edges = [edge for edge in graph.edges if edge[0] != edge[1]]
+        forest = APPROXIMATIONS[self.scheme](edges if self.trim == "none" else trim(edges), graph.tops)
+        arcs = complete(forest, len(graph), graph.tops)
+        marks = {}
+        if self.trim == "radical":
+            kept = [arc.edge for arc in arcs if arc.edge]
+            heads = {word: arc.head for word, arc in enumerate(arcs, 1) if arc.edge}
+            marks = find_marks(heads, kept, set(edges).difference(kept))
+        columns = {
+            HEAD: [str(arc.head) for arc in arcs],
+            DEPREL: [write_label(arc, marks.get(word, ())) for word, arc in enumerate(arcs, 1)],
+            DEPS: ["_"] * len(arcs),
+        }
+        words = graph.sentence
+        return Sentence(words.replace(columns, keep_empty_nodes=False).block, words.path, words.line)
+
+    def encode(self, item: Item, tally: Counter[str] | None = None) -> Sentence:
+        graph = as_graph(item)
+        tops, idle, words = set(graph.tops), set(graph.idle_predicates), range(1, len(graph) + 1)
+        tags = {TOP: [YES * (word in tops) for word in words], IDLE: [YES * (word in idle) for word in words]}
+        if graph.frames is not None:
+            tags[FRAME] = ["" if frame == "_" else frame for frame in graph.frames]
+        comment = replace(self, frames=FRAME in tags).comment
+        sentence = self.with_word_tags(self.approximate(graph), tags).with_comment(COMMENT, comment)
+        if tally is not None:
+            edges, decoded = set(graph.edges), set(self.decode(sentence).edges)
+            tally.update(edges=len(edges), lost=len(edges - decoded), spurious=len(decoded - edges))
+        return sentence
+
+    def report_encoded(self, tally: Counter[str]) -> None:
+        share = 100 * tally["lost"] / max(tally["edges"], 1)
+        note = f"{tally['lost']:,} of {tally['edges']:,} edges ({share:.2f}%) will not come back"
+        if tally["spurious"]:
+            note += f", and cues will add {tally['spurious']:,} wrong ones"
+        # Lost annotation is worth saying even under -q.
+        (log.warning if tally["lost"] else log.info)(f"{self.scheme}, trimming {self.trim}: {note}")
+
+    def word_tags(self, sentence: Sentence) -> dict[str, list[str]]:
+        """What a model should learn besides the arcs: by layer, a value for each word, "" for none."""
+        if not is_stamped(sentence, "tops and frames"):
+            raise sentence.error("MISC has lost the tops and frames; train on what `encode` wrote")
+        layers = (TOP, IDLE, FRAME) if self.frames else (TOP, IDLE)
+        return {
+            layer: [value and unescape(value) for value in item_values(sentence, layer)] for layer in layers
+        }
+
+    def with_word_tags(self, sentence: Sentence, tags: Mapping[str, Sequence[str]]) -> Sentence:
+        """Put these tags and the marks that cues call for, stamped, in place of the old analysis in MISC."""
+        items = {layer: [value and escape(value) for value in values] for layer, values in tags.items()}
+        if self.cues:
+            items[RESTORE] = cued_marks(sentence, self.cue_table)
+        return with_items(sentence, items)
+
+    def decode(self, sentence: Sentence, tally: Counter[str] | None = None) -> Graph:
+        """The graph's sentence keeps the approximating tree in HEAD and DEPREL."""
+        stamped = is_stamped(sentence, "tops and frames")
+        heads, kept, marks, roots = read_arcs(sentence)
+        for word, value in enumerate(item_values(sentence, RESTORE), 1):
+            if value:
+                marks.setdefault(word, []).extend(read_marks(value))
+        edges = sorted(restore(heads, kept, marks))
+        tops, idle = (
+            [word for word, value in enumerate(item_values(sentence, layer), 1) if value]
+            for layer in (TOP, IDLE)
+        )
+        if idle:
+            idle = sorted(set(idle).difference(source for source, _, _ in edges))
+        frames = [unescape(value or "_") for value in item_values(sentence, FRAME)]
+        if tally is not None:
+            tally["graphs"] += 1
+            tally["without tags"] += not stamped
+        plain = with_items(sentence, None).with_comment(COMMENT, None)
+        if RULES_COMMENT.encode() in plain.block:
+            plain = plain.with_comment(RULES_COMMENT, None)
+        has_frames = self.frames or any(frame != "_" for frame in frames)
+        return Graph(plain, edges, tops if stamped else roots, frames if has_frames else None, idle)
+
+    def report_decoded(self, tally: Counter[str]) -> None:
+        if tally["without tags"]:
+            log.warning(
+                f"{tally['without tags']:,} of {tally['graphs']:,} graphs have their root as the top, and no "
+                "frames or cued edges, since MISC holds none; -m MODEL predicts them"
+            )
