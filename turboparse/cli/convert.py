@@ -1,10 +1,35 @@
 """`turboparse convert`."""
 
+import os
+import re
+from contextlib import ExitStack
+from typing import Any
+
 import click
 
 from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import stream_progress
+from turboparse.errors import TurboparseError
+from turboparse.formats.conversion import Conversion, Skipped
+from turboparse.formats.losses import Losses
+from turboparse.formats.output import refuse_overwriting
+
+
+def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -> list[range] | None:
+    if text is None:
+        return None
+    ranges = []
+    for part in text.split(","):
+        found = re.fullmatch(r"([1-9][0-9]{0,14})?(?:(-)([1-9][0-9]{0,14})?)?", part.strip())
+        if found and found[0].strip("-"):
+            first = int(found[1] or 1)
+            ranges.append(range(first, (int(found[3] or 10**15) if found[2] else first) + 1))
+        if not found or not found[0].strip("-") or not ranges[-1]:
+            raise click.BadParameter(
+                f"{part!r} is not a range such as 7, 1-100 or 500-; sentences count from 1"
+            )
+    return ranges
 
 
 @click.command()
@@ -14,6 +39,28 @@ from turboparse.cli.progress import stream_progress
 @options.encoding
 @options.output
 @options.out_dir
+@click.option("--strip-traces", is_flag=True, help="Remove empty elements and the phrases that they empty.")
+@click.option("--strip-functions", is_flag=True, help="Cut function tags and indices from categories.")
+@click.option("--root", metavar="LABEL", help="Give each tree this top bracket; '' is an unlabelled one.")
+@click.option(
+    "--punctuation",
+    type=click.Choice(["attach", "root"]),
+    help="Lower the root's punctuation into the tree, or move all punctuation to the root.",
+)
+@click.option("--raise-crossing", is_flag=True, help="Raise crossing branches until no phrase has a gap.")
+@click.option("--min-length", type=click.IntRange(0), default=0, metavar="N", help="Keep N words or more.")
+@click.option("--max-length", type=click.IntRange(0), metavar="N", help="Keep N words or fewer.")
+@click.option(
+    "--range", "ranges", metavar="A-B,…", callback=parse_ranges, help="Keep these sentences, counted from 1."
+)
+@click.option(
+    "--on-error",
+    type=click.Choice(["stop", "skip"]),
+    default="stop",
+    show_default=True,
+    help="What to do at a broken sentence.",
+)
+@click.option("--skipped", type=options.PATH, metavar="FILE", help="Keep what --on-error skip leaves out.")
 @options.threads
 @options.quiet
 def command(
@@ -23,10 +70,40 @@ def command(
     encoding: str | None,
     output: str | None,
     out_dir: str | None,
+    ranges: list[range] | None,
+    on_error: str,
+    skipped: str | None,
     threads: int,
+    **changes: Any,
 ) -> None:
-    """Change a treebank's format, and normalise it."""
-    reader = formats.read(files, from_format, encoding)
+    """Change a treebank's format, and normalise it.
+
+    \b
+    Examples:
+      turboparse convert wsj/*/*.mrg --strip-traces --strip-functions --root TOP -o train.mrg
+      turboparse convert tiger.xml --punctuation attach --to discbracket
+      turboparse convert corpus.conllu.gz --range 1-1000 --to tokens
+    """
+    reader = formats.read(files, from_format, encoding, ranges)
     destination = formats.Destination(output, out_dir, to_format)
-    with stream_progress(output, out_dir) as progress:
-        formats.stream(reader, list, destination, threads=threads, progress=progress)
+    conversion, losses, faults = Conversion(**changes), Losses(), Skipped()
+    with ExitStack() as stack:
+        if skipped is not None:
+            if on_error != "skip":
+                raise TurboparseError("--skipped needs --on-error skip")
+            if os.path.realpath(skipped) == os.path.realpath(output or "-") and out_dir is None:
+                raise TurboparseError("--skipped needs a file of its own")
+            refuse_overwriting(reader.paths, [skipped])
+            faults.file = stack.enter_context(formats.open_output(skipped))
+        written = formats.stream(
+            reader,
+            conversion,
+            destination,
+            threads=threads,
+            on_fault=faults.add if on_error == "skip" else None,
+            on_write=losses.watch,
+            progress=stack.enter_context(stream_progress(output, out_dir)),
+        )
+    losses.report()
+    conversion.report()
+    faults.report(written)

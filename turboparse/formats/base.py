@@ -16,7 +16,9 @@ class Fault(NamedTuple):
     """Stands in a batch for a sentence that is broken, so that reading can go on after it."""
 
     error: InputError
-    text: bytes
+    text: bytes = b""  # as it stood in the file
+    ends_file: bool = False  # the rest of the file cannot be read either
+    item: Item | None = None  # if it was read, and failed later
 
 
 # Whatever one read from the input has completed; so nothing waits for input that has yet to come.

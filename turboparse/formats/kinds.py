@@ -1,5 +1,7 @@
 """Any item as a sentence, a tree or a graph, as far as that needs no rules and no model."""
 
+from importlib import import_module
+
 from turboparse.formats.base import Item
 from turboparse.formats.deps import graph_from_deps
 from turboparse.treebank.graph import Graph
@@ -60,7 +62,15 @@ def as_graph(item: Item) -> Graph:
     """A sentence gives its predicate-argument columns, or else DEPS, or else its tree."""
     if isinstance(item, Graph):
         return item
-    return graph_from_deps(as_sentence(item))
+    sentence = as_sentence(item)
+    if sentence.native and has_predicate_columns(sentence):
+        graph: Graph = import_module(f"turboparse.formats.{sentence.native[0]}").LAYOUT.graph(sentence)
+        return graph
+    return graph_from_deps(sentence)
+
+
+def has_predicate_columns(sentence: Sentence) -> bool:
+    return sentence.native is not None and sentence.native[0] in ("conll08", "conll09")
 
 
 def tags(sentence: Sentence) -> list[str]:

@@ -1,6 +1,7 @@
 """Finding lines, and the blocks of them that blank lines separate, in chunks of whole lines."""
 
 from libc.string cimport memchr
+from libcpp.string cimport string, to_string
 
 
 cdef inline bint is_space(char byte) noexcept nogil:
@@ -61,3 +62,34 @@ def split_blocks(bytes chunk not None, long line):
             cursor = <const char*>memchr(cursor, c"\n", end - cursor) + 1
             line += 1
     return blocks
+
+
+def word_lines(bytes text not None, bint tagged):
+    """CoNLL-U lines from lines of `word` or `word<tab>tag`, and their number.
+
+    At a line of any other shape, gives None and the number of lines before it.
+    """
+    cdef const char* start = text
+    cdef const char* last = start + text.rfind(b"\n") + 1
+    cdef const char* next_line
+    cdef const char* end
+    cdef const char* tab
+    cdef int count = 0
+    cdef string block
+    while start < last:
+        end = <const char*>memchr(start, c"\n", last - start)
+        next_line = end + 1
+        while end > start and is_space((end - 1)[0]):
+            end -= 1
+        tab = <const char*>memchr(start, c"\t", end - start) if tagged else end
+        if tab == NULL or tab == start or (tagged and memchr(tab + 1, c"\t", end - tab - 1)):
+            return None, count
+        count += 1
+        block.append(to_string(count)).append(1, c"\t").append(start, tab - start).append(b"\t_\t_")
+        if tagged:
+            block.append(tab, end - tab)
+        else:
+            block.append(b"\t_")
+        block.append(b"\t_\t_\t_\t_\t_\n")
+        start = next_line
+    return block.data()[:block.size()], count

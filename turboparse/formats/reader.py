@@ -19,10 +19,18 @@ Path = str | os.PathLike[str]
 class Reader:
     """Iterates once over the items of its files, each as the kind that its format holds."""
 
-    def __init__(self, paths: list[str], format: str | None, encoding: str | None) -> None:
-        self.paths, self.given_format, self.encoding = paths, format, encoding
+    def __init__(
+        self, paths: list[str], format: str | None, encoding: str | None, ranges: list[range] | None = None
+    ) -> None:
+        self.paths, self.given_format, self.encoding, self.ranges = paths, format, encoding, ranges
         self._format = format and format_named(format).name
         self._batches: Iterator[Batch] = self._read_all()
+        if ranges:
+            self._batches = _selected(self._batches, ranges)
+
+    def only(self, path: str) -> "Reader":
+        """A new reader of one file, with the same options."""
+        return Reader([path], self.given_format, self.encoding, self.ranges)
 
     @property
     def format(self) -> str | None:
@@ -35,7 +43,7 @@ class Reader:
         """An item from the start of what is left, which stays to be read; None at the end."""
         seen, item = [], None
         for batch in self._batches:
-            seen.append(batch)
+            seen += [batch] if batch else []
             if (item := next((entry for entry in batch if not isinstance(entry, Fault)), None)) is not None:
                 break
             if len(seen) > 16:  # So many faults in a row are no reason to hold the whole input.
@@ -74,6 +82,18 @@ class Reader:
                     yield from _numbered(batches) if format_named(name).kind == "tree" else batches
 
 
+def _selected(batches: Iterable[Batch], ranges: list[range]) -> Iterator[Batch]:
+    count, last = 0, max(numbers.stop for numbers in ranges) - 1
+    for batch in batches:
+        yield [
+            entry
+            for number, entry in enumerate(batch[: last - count], count + 1)
+            if any(number in numbers for numbers in ranges) or (isinstance(entry, Fault) and entry.ends_file)
+        ]
+        if (count := count + len(batch)) >= last:
+            return
+
+
 def _numbered(batches: Iterable[Batch]) -> Iterator[Batch]:
     count = 0
     for batch in batches:
@@ -84,7 +104,15 @@ def _numbered(batches: Iterable[Batch]) -> Iterator[Batch]:
         yield batch
 
 
-def read(paths: Path | Iterable[Path] = (), format: str | None = None, encoding: str | None = None) -> Reader:
-    """Read one path or many; none, or "-", is stdin. Without `format`, each file's content tells."""
+def read(
+    paths: Path | Iterable[Path] = (),
+    format: str | None = None,
+    encoding: str | None = None,
+    ranges: list[range] | None = None,
+) -> Reader:
+    """Read one path or many; none, or "-", is stdin. Without `format`, each file's content tells.
+
+    With `ranges`, only the items with those numbers, counting from 1 through all the files.
+    """
     many = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Reader([os.fspath(path) for path in many] or ["-"], format, encoding)
+    return Reader([os.fspath(path) for path in many] or ["-"], format, encoding, ranges)

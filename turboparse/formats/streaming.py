@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from turboparse.errors import InputError, TurboparseError
-from turboparse.formats.base import Batch, Fault, Item, Writer
+from turboparse.formats.base import Batch, Fault, Item
 from turboparse.formats.ordered import ordered_map
 from turboparse.formats.output import open_output, refuse_overwriting
-from turboparse.formats.reader import Path, Reader, read
+from turboparse.formats.reader import Path, Reader
 from turboparse.formats.shards import plan_shards
 from turboparse.formats.table import format_named, output_format, split_name
 
@@ -44,8 +45,8 @@ def conll_or_conllu(name: str, first: Item | None) -> str:
     return name if name.startswith("conll") else "conllu"
 
 
-class _Start(NamedTuple):
-    """Stands between batches where an output file begins."""
+class _Output(NamedTuple):
+    """Comes before an output file's batches; None comes after them."""
 
     path: str | None
     format: str
@@ -60,7 +61,8 @@ def stream(
     default_format: DefaultFormat = same_format,
     threads: int = 1,
     in_order: Transform | None = None,
-    on_fault: Callable[[Fault], None] | None = None,
+    on_fault: Callable[[Fault], object] | None = None,
+    on_write: Callable[[Item, str], object] | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> int:
     """Write `transform` of everything that the reader holds. Returns the number of items written.
@@ -68,19 +70,20 @@ def stream(
     `transform` may return any number of items, of any kind. It runs on several threads, and how the
     items fall into batches is arbitrary. `in_order` then sees each result in turn, on one thread.
     `on_fault` gets the items that cannot be read, transformed or written; without it the first one raises.
+    `on_write` sees each item that is written, and the format.
     """
     jobs = _jobs(_plan(reader, destination, default_format), destination, default_format)
-    work = partial(_transform_batch, transform, skipping=on_fault is not None)
+    work = partial(_transformed, transform, skipping=on_fault is not None)
     written = 0
     with ExitStack() as opened, closing(ordered_map(work, jobs, threads)) as results:
         for result in results:
-            if isinstance(result, _Start):
-                sink = _Sink(result, opened, on_fault, in_order)
+            if isinstance(result, _Output):
+                sink = _Sink(result, opened, on_fault, on_write)
             elif result is None:
-                sink.finish()
+                sink.file.write(sink.writer.finish())
                 opened.close()
             else:
-                count = sink.write(result)
+                count = sink.write(_between_faults(in_order, result) if in_order else result)
                 written += count
                 if progress:
                     progress(count)
@@ -89,7 +92,7 @@ def stream(
 
 def write(items: Iterable[Item], path: Path | None = None, format: str | None = None) -> None:
     """Write to stdout or atomically to a file, in the format given, or named by the path, or CoNLL-U."""
-    writer = format_named(format or output_format(os.fspath(path or ""), "conllu")).writer()
+    writer = format_named(format or output_format(os.fspath(path or ""), lambda: "conllu")).writer()
     with open_output(path) as file:
         file.writelines(map(writer.render, items))
         file.write(writer.finish())
@@ -105,60 +108,56 @@ def _plan(
     if destination.folder is None:
         refuse_overwriting(reader.paths, [destination.path])
         return [(reader, destination.path)]
-    alone = partial(read, format=reader.given_format, encoding=reader.encoding)
 
     def new_format(path: str) -> str | None:
         if destination.format or default_format is same_format:
             return destination.format
-        shard = alone(path)
+        shard = reader.only(path)
         name = default_format(shard.format or "conllu", shard.peek())
         return None if name == shard.format else name
 
     shards = plan_shards(reader.paths, destination.folder, new_format)
     refuse_overwriting(reader.paths, shards.values())
     os.makedirs(destination.folder, exist_ok=True)
-    return ((alone(path), output) for path, output in shards.items())
+    return ((reader.only(path), output) for path, output in shards.items())
 
 
 def _jobs(
     plan: Iterable[tuple[Reader, str | None]], destination: Destination, default_format: DefaultFormat
-) -> Iterator[_Start | Batch | None]:
-    """For each output: its start, its batches, and None."""
+) -> Iterator[_Output | Batch | None]:
     for reader, path in plan:
         first, input_format = reader.peek(), reader.format or "conllu"
-        name = destination.format or output_format(destination.path or "", "")
-        if not name or not destination.format and split_name(path or "")[1] == ".conll":
-            name = output_format(destination.path or "", default_format(input_format, first))
-        yield _Start(path, name, input_format)
+        default = partial(default_format, input_format, first)
+        yield _Output(
+            path, destination.format or output_format(destination.path or "", default), input_format
+        )
         for batch in reader.batches():
             for start in range(0, len(batch), BATCH_ITEMS):
                 yield batch[start : start + BATCH_ITEMS]
         yield None
 
 
-class _Failed(NamedTuple):
-    error: InputError
-    item: Item
-
-
-def _transform_batch(transform: Transform, job: _Start | Batch | None, skipping: bool) -> Any:
+def _transformed(transform: Transform, job: _Output | Batch | None, skipping: bool) -> _Output | Batch | None:
     if not isinstance(job, list):
         return job
     if not skipping:
-        if Fault not in map(type, job):
-            return transform(job)
-        cut = [type(entry) for entry in job].index(Fault)
-        return [*(transform(job[:cut]) if cut else ()), job[cut]]
-    results: list[Item | Fault | _Failed] = []
+        stop = list(map(type, job)).index(Fault) + 1 if Fault in map(type, job) else len(job)
+        return _between_faults(transform, job[:stop])
+    results: Batch = []
     for entry in job:
-        if isinstance(entry, Fault):
-            results.append(entry)
-            continue
         try:
-            results += transform([entry])
+            results += [entry] if isinstance(entry, Fault) else transform([entry])
         except InputError as error:
-            results.append(_Failed(error, entry))
+            assert not isinstance(entry, Fault)
+            results.append(Fault(error, item=entry))
     return results
+
+
+def _between_faults(transform: Transform, batch: Batch) -> Batch:
+    if Fault not in map(type, batch):
+        return list(transform(batch)) if batch else []
+    runs = groupby(batch, lambda entry: isinstance(entry, Fault))
+    return [result for faulty, run in runs for result in (run if faulty else transform(list(run)))]
 
 
 class _Sink:
@@ -166,40 +165,43 @@ class _Sink:
 
     def __init__(
         self,
-        start: _Start,
+        output: _Output,
         opened: ExitStack,
-        on_fault: Callable[[Fault], None] | None,
-        in_order: Transform | None,
+        on_fault: Callable[[Fault], object] | None,
+        on_write: Callable[[Item, str], object] | None,
     ) -> None:
-        self.writer: Writer = format_named(start.format).writer()
-        self.file = opened.enter_context(open_output(start.path))
-        self.input_format, self.on_fault, self.in_order = start.input_format, on_fault, in_order
-        # A flush would make the compressed bytes depend on timing.
-        self.flushes = not split_name(start.path or "")[2]
+        self.output, self.on_fault, self.on_write = output, on_fault, on_write
+        self.writer = format_named(output.format).writer()
+        self.file = opened.enter_context(open_output(output.path))
 
-    def write(self, results: Sequence[Any]) -> int:
-        pieces = []
+    def write(self, batch: Batch) -> int:
+        """Everything before a fault is written, however the batches fell."""
+        pieces, render = [], self.writer.render
         try:
-            if self.in_order and {Fault, _Failed}.isdisjoint(map(type, results)):
-                results = self.in_order(list(results))
-            for result in results:
-                if isinstance(result, Fault | _Failed):
-                    self.reject(result)
+            for entry in batch:
+                if isinstance(entry, Fault):
+                    self.reject(entry)
                     continue
                 try:
-                    pieces.append(self.writer.render(result))
+                    pieces.append(render(entry))
                 except InputError as error:
-                    self.reject(_Failed(error, result))
+                    self.reject(Fault(error, item=entry))
+                else:
+                    if self.on_write:
+                        self.on_write(entry, self.output.format)
         finally:
             self.file.write(b"".join(pieces))
-            if self.flushes:
+            # In a compressed file, a flush would make the bytes depend on timing.
+            if not split_name(self.output.path or "")[2]:
                 self.file.flush()
         return len(pieces)
 
-    def reject(self, fault: Fault | _Failed) -> None:
+    def reject(self, fault: Fault) -> None:
         if self.on_fault is None:
             raise fault.error
-        self.on_fault(fault if isinstance(fault, Fault) else Fault(fault.error, b""))
-
-    def finish(self) -> None:
-        self.file.write(self.writer.finish())
+        if fault.item is not None:
+            # Unlike XML, export needs nothing around its sentences.
+            name = "export" if self.output.input_format in ("tiger", "alpino") else self.output.input_format
+            with suppress(InputError):
+                fault = fault._replace(text=format_named(name).writer().render(fault.item))
+        self.on_fault(fault)

@@ -1,7 +1,7 @@
 """The table of formats. Format NAME is the module of that name, with `read` and `Writer`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,11 +67,11 @@ def split_name(path: str) -> tuple[str, str, str]:
     return stem, suffix.lower(), compression
 
 
-def output_format(path: str, default: str) -> str:
+def output_format(path: str, default: Callable[[], str]) -> str:
     """The format that an output file's name asks for."""
     suffix = split_name(path)[1]
     if suffix == ".conll":
-        return default if default.startswith("conll") else "conllu"
+        return name if (name := default()).startswith("conll") else "conllu"
     # People call anything .txt, so it must not throw the annotation away.
     named = [name for name, format in FORMATS.items() if suffix in format.suffixes and suffix != ".txt"]
-    return named[0] if named else default
+    return named[0] if named else default()

@@ -9,8 +9,8 @@ from turboparse.errors import InputError
 class Passage:
     """A paragraph, or a bounded piece of a long one. No sentence runs from one passage into the next.
 
-    A passage holds more than white space, and ends with all the white space that follows its last word.
-    Joined, a file's passages are the file.
+    A passage holds more than white space, but may start and end with some. Joined, a file's passages are
+    the file.
     """
 
     text: str

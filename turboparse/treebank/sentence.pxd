@@ -41,9 +41,10 @@ cdef class Sentence:
     cdef Words words
 
     cdef int index(self) except -1
-    cdef int check_id(self, int start, int end, long line) except -1
     cdef Sentence derive(self, const string& block, vector[int]& starts)
 
+
+cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) noexcept nogil
 
 cdef void rewrite(
     const Words* words, const Field** columns, bint keep_empty_nodes, string& block, vector[int]& starts

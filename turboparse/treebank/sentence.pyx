@@ -7,14 +7,11 @@ cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.string cimport memchr, memcpy
 
-import re
-
 from turboparse.errors import InputError
 
 COLUMN_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 # MISC items that `encode` and `parse` keep beside the arcs; `parse` drops those that it is given.
 ANALYSIS_PREFIX = "TP:"
-RANGE_OR_EMPTY_NODE = re.compile(rb"[1-9][0-9]*-[1-9][0-9]*|[0-9]+\.[1-9][0-9]*")
 
 
 cdef inline int number(const char* text, int size) noexcept nogil:
@@ -31,6 +28,57 @@ cdef inline int number(const char* text, int size) noexcept nogil:
 
 cdef inline const char* line_end(const char* start, const char* end) noexcept nogil:
     return <const char*>memchr(start, c"\n", end - start)
+
+
+cdef bint is_range_or_empty_node(const char* text, int size) noexcept nogil:
+    cdef int mark = 0
+    while mark < size and c"0" <= text[mark] <= c"9":
+        mark += 1
+    if mark == size or number(text + mark + 1, size - mark - 1) < 1:
+        return False
+    return number(text, mark) >= (1 if text[mark] == c"-" else 0) and text[mark] in b"-."
+
+
+cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) noexcept nogil:
+    """Whether text[start:end] is a range, an empty node or the next word, whose offsets are then added."""
+    cdef int[COLUMNS + 9] found
+    cdef int i, at = start, columns = 1
+    cdef bint empty = False
+    found[0] = start
+    # Without branches: each byte writes the next column's start, and only a tab keeps it.
+    while at + 8 <= end and columns <= COLUMNS:
+        for i in range(8):
+            found[columns] = at + i + 1
+            columns += text[at + i] == c"\t"
+        at += 8
+    while at < end and columns <= COLUMNS:
+        found[columns] = at + 1
+        columns += text[at] == c"\t"
+        at += 1
+    if columns != COLUMNS:
+        return False
+    found[<int>COLUMNS] = end + 1
+    for i in range(COLUMNS):
+        empty |= found[i + 1] - found[i] == 1
+    if empty:
+        return False
+    if number(text + start, found[1] - 1 - start) != count[0] + 1:
+        return is_range_or_empty_node(text + start, found[1] - 1 - start)
+    starts.insert(starts.end(), &found[0], &found[0] + <int>COLUMNS + 1)
+    count[0] += 1
+    return True
+
+
+cdef str fault_of(bytes line, int expected_id):
+    """Why `scan_line` refused a line."""
+    fields = line.decode(errors="replace").split("\t")
+    if len(fields) != COLUMNS:
+        columns = f"{len(fields)} column{'s' * (len(fields) > 1)}"
+        return f"the line has {columns}, expected 10; columns are separated by tabs"
+    if "" in fields:
+        return f"{COLUMN_NAMES[fields.index('')]} is empty; write _ for no value"
+    remedy = "a blank line must separate sentences" if fields[0] == "1" else "words are numbered 1, 2, 3…"
+    return f"ID is {fields[0][:40]!r}, expected {expected_id}; {remedy}"
 
 
 @cython.final
@@ -52,46 +100,18 @@ cdef class Sentence:
         if len(self.block) >= 1 << 30 or not self.block.endswith(b"\n"):
             raise self.error("a sentence must be whole lines, under 1 GiB in all")
         cdef const char* text = self.block
-        cdef int size = len(self.block), start = 0, end, i, columns
-        cdef int[COLUMNS + 2] starts
-        cdef long line = self.line
-        cdef bint empty
-        self.starts.reserve(size // 4)
+        cdef int size = len(self.block), start = 0, end, count = 0
+        self.starts.reserve(min(size // 3, 1024))
         while start < size:
             end = line_end(text + start, text + size) - text
-            if text[start] != c"#":
-                starts[0], columns = start, 1
-                for i in range(start, end):
-                    starts[min(columns, COLUMNS + 1)] = i + 1
-                    columns += text[i] == c"\t"
-                if columns != COLUMNS:
-                    raise InputError(self.path, line, f"the line has {columns} column{'s' * (columns > 1)}, "
-                                     "expected 10; columns are separated by tabs")
-                starts[COLUMNS], empty = end + 1, False
-                for i in range(COLUMNS):
-                    empty |= starts[i + 1] - starts[i] == 1
-                if empty:
-                    name = COLUMN_NAMES[self.block[start:end].split(b"\t").index(b"")]
-                    raise InputError(self.path, line, f"{name} is empty; write _ for no value")
-                if self.check_id(start, starts[1] - 1, line):
-                    self.starts.insert(self.starts.end(), &starts[0], &starts[0] + <int>COLUMNS + 1)
+            if text[start] != c"#" and not scan_line(text, start, end, &count, self.starts):
+                line = self.line + self.block.count(b"\n", 0, start)
+                raise InputError(self.path, line, fault_of(self.block[start:end], count + 1))
             start = end + 1
-            line += 1
-        if self.starts.empty():
+        if not count:
             raise self.error("the sentence has no words; comments belong directly above a sentence")
-        self.words = Words(text, size, self.starts.size() // (COLUMNS + 1), self.starts.data())
+        self.words = Words(text, size, count, self.starts.data())
         return 0
-
-    cdef int check_id(self, int start, int end, long line) except -1:
-        """Whether this ID is the next word's, as opposed to a range's or an empty node's."""
-        cdef int expected = self.starts.size() // (COLUMNS + 1) + 1
-        if number(<const char*>self.block + start, end - start) == expected:
-            return True
-        if RANGE_OR_EMPTY_NODE.fullmatch(self.block, start, end):
-            return False
-        found = self.block[start:end].decode(errors="replace")
-        remedy = "a blank line must separate sentences" if found == "1" else "words are numbered 1, 2, 3…"
-        raise InputError(self.path, line, f"ID is {found[:40]!r}, expected {expected}; {remedy}")
 
     cdef Sentence derive(self, const string& block, vector[int]& starts):
         """The result of `rewrite` as a sentence from the same place. It takes over `starts`."""

@@ -1,0 +1,128 @@
+"""Saying, once, what a conversion's target cannot hold."""
+
+import logging
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from turboparse.formats.base import Item
+from turboparse.formats.columns import is_filled
+from turboparse.formats.kinds import as_graph
+from turboparse.formats.psd import is_metadata
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import DEPS, FEATS, HEAD, LEMMA, MISC, UPOS, XPOS, Sentence
+from turboparse.treebank.tree import Tree
+
+
+class Content(NamedTuple):
+    name: str
+    kind: type
+    is_in: Callable[[Any], object]
+    formats: str  # those that hold it
+
+
+def _line(pattern: bytes) -> Callable[[Sentence], object]:
+    return lambda sentence: re.search(rb"(?m)^" + pattern, sentence.block)
+
+
+def _own_columns(format: str, *columns: int) -> Callable[[Sentence], object]:
+    def is_in(sentence: Sentence) -> bool:
+        if not sentence.native or sentence.native[0] != format:
+            return False
+        return any(is_filled(column) for at in columns for column in sentence.native[2][at : at + 1])
+
+    return is_in
+
+
+def _differ(format: str, *pairs: tuple[int, int]) -> Callable[[Sentence], object]:
+    def is_in(sentence: Sentence) -> bool:
+        own = sentence.native[2] if sentence.native and sentence.native[0] == format else None
+        return bool(
+            own and any(own[a] != own[b] and is_filled(own[a]) and is_filled(own[b]) for a, b in pairs)
+        )
+
+    return is_in
+
+
+CONLL = "conllu conllx conll08 conll09"
+WITH_PHRASES = "brackets psd discbracket export tiger"
+WITH_TAGS = f"{CONLL} {WITH_PHRASES} sdp tagged"
+WITH_LEMMAS = f"{CONLL} psd export tiger sdp"
+WITH_MORPHOLOGY = "conllu conllx conll09 export tiger"
+WITH_IDS = "conllu psd export tiger sdp"
+WITH_COMMENTS = "conllu discbracket export"
+CONTENTS = [
+    Content("phrases", Tree, lambda tree: len(tree.labels) - tree.has_wrapper() > len(tree), WITH_PHRASES),
+    Content("edge labels", Tree, lambda tree: any(tree.edges or ()), "export tiger"),
+    Content("secondary edges", Tree, lambda tree: tree.secondary, "export tiger"),
+    Content("tags", Tree, lambda tree: tree.words, WITH_TAGS),
+    Content("lemmas", Tree, lambda tree: any(tree.lemmas or ()), WITH_LEMMAS),
+    Content("morphology", Tree, lambda tree: any(tree.morphology or ()), WITH_MORPHOLOGY),
+    Content("sentence ids", Tree, lambda tree: tree.id, WITH_IDS),
+    Content("comments", Tree, lambda tree: not all(map(is_metadata, tree.comments)), WITH_COMMENTS),
+    Content("META nodes", Tree, lambda tree: any(map(is_metadata, tree.comments)), f"{WITH_COMMENTS} psd"),
+    Content("graphs", Graph, lambda graph: graph.edges, "conllu conll08 conll09 sdp"),
+    Content("tops", Graph, lambda graph: graph.tops, "conllu sdp"),
+    Content("frames", Graph, lambda graph: is_filled(graph.frames or ()), "conllu conll08 conll09 sdp"),
+    Content(
+        "parallel edges",
+        Graph,
+        lambda graph: len({edge[:2] for edge in graph.edges}) < len(graph.edges),
+        "conllu",
+    ),
+    Content("dependency trees", Sentence, lambda sentence: sentence.has(HEAD), CONLL),
+    Content("DEPS", Sentence, lambda sentence: sentence.has(DEPS), "conllu sdp"),
+    Content("tags", Sentence, lambda sentence: sentence.has(UPOS) or sentence.has(XPOS), WITH_TAGS),
+    Content(
+        "UPOS beside XPOS",
+        Sentence,
+        lambda sentence: sentence.has(UPOS) and sentence.has(XPOS),
+        "conllu conllx",
+    ),
+    Content("lemmas", Sentence, lambda sentence: sentence.has(LEMMA), WITH_LEMMAS),
+    Content("morphology", Sentence, lambda sentence: sentence.has(FEATS), WITH_MORPHOLOGY),
+    Content("MISC", Sentence, lambda sentence: sentence.has(MISC), "conllu"),
+    Content("multiword tokens", Sentence, _line(rb"\d+-"), "conllu text"),
+    Content("empty nodes", Sentence, _line(rb"\d+\."), "conllu"),
+    Content("sentence ids", Sentence, _line(rb"# *sent_id *="), WITH_IDS),
+    Content("comments", Sentence, _line(rb"#(?! *sent_id *=)"), WITH_COMMENTS),
+    Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx"),
+    Content("unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08"),
+    Content(
+        "predicted columns", Sentence, _differ("conll09", *((n, n + 1) for n in range(2, 12, 2))), "conll09"
+    ),
+    Content("predicates and arguments", Sentence, _own_columns("conll08", 10), "conll08 conll09 sdp"),
+    Content("predicates and arguments", Sentence, _own_columns("conll09", 12, 13), "conll08 conll09 sdp"),
+]
+
+
+class Losses:
+    """Watches what is written, by format."""
+
+    def __init__(self) -> None:
+        self.at_risk: dict[str, list[Content]] = {}
+        self.lost: dict[str, set[str]] = {}
+
+    def watch(self, item: Item, format: str) -> None:
+        if format not in self.at_risk:
+            self.at_risk[format] = [content for content in CONTENTS if format not in content.formats.split()]
+            self.lost[format] = set()
+        if format == "conllu" and type(item) is Sentence and not item.native:
+            return
+        if isinstance(item, Sentence) and format == "sdp" and item.has(DEPS):
+            item = as_graph(item)
+        for part in (item, item.sentence) if isinstance(item, Graph) else (item,):
+            for content in self.at_risk[format]:
+                if (
+                    type(part) is content.kind
+                    and content.name not in self.lost[format]
+                    and content.is_in(part)
+                ):
+                    self.lost[format].add(content.name)
+
+    def report(self) -> None:
+        for format, lost in self.lost.items():
+            if names := dict.fromkeys(content.name for content in CONTENTS if content.name in lost):
+                logging.getLogger("turboparse").info(
+                    "%s cannot hold, and so lacks: %s", format, ", ".join(names)
+                )

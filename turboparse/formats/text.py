@@ -1,0 +1,122 @@
+"""Raw text: read as passages for a tokeniser, and rebuilt from a sentence's spacing."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from turboparse.formats import base, limits
+from turboparse.formats.kinds import as_sentence
+from turboparse.formats.source import Source
+from turboparse.treebank.passage import Passage
+from turboparse.treebank.sentence import FORM, ID, MISC, Sentence
+
+MAX_PASSAGE = 1 << 15  # characters, after any leading white space
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+NOT_SPACE = re.compile(r"\S")
+# Where to cut a long paragraph, best first. Each finds its last place.
+CUTS = [
+    re.compile(f"(?s).*{place}")
+    for place in (
+        r"[.!?。！？][\"'”’»)]?[^\S\n]?\n",
+        r"\w{4}[.!?] (?=[^\Wa-z\d])",
+        "[。！？]",
+        r"\n",
+        r"[.!?] ",
+        r"\s",
+    )
+]
+SPACE_ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+
+
+def read(source: Source) -> Iterator[base.Batch]:
+    text, line, starts_paragraph = "", 1, True
+    batch: list[Passage] = []
+    for chunk in source.text():
+        text, start = text + chunk.decode(), 0
+        while (word := NOT_SPACE.search(text, start)) and (cut := _end_of_passage(text, word.start())):
+            end, ends_paragraph = cut
+            starts_paragraph |= BLANK_LINE.search(text, start, word.start()) is not None
+            batch.append(Passage(text[start:end], starts_paragraph, source.path, line))
+            start, line, starts_paragraph = end, line + text.count("\n", start, end), ends_paragraph
+        text = text[start:]
+        if len(text) > limits.MAX_BYTES:
+            raise limits.too_large(source.path, line, "the white space", "remove it")
+        # White space that may prove to end the file needs the last passage to hold it.
+        ready = len(batch) - text.isspace()
+        yield list(batch[:ready])
+        del batch[:ready]
+    if text.strip():
+        batch.append(Passage(text, starts_paragraph, source.path, line))
+    elif batch:
+        batch[-1].text += text
+    yield list(batch)
+
+
+def _end_of_passage(text: str, start: int) -> tuple[int, bool] | None:
+    """Where it ends, and whether at a blank line. It depends on the text alone, not on how that arrived."""
+    end = start + MAX_PASSAGE
+    if blank := BLANK_LINE.search(text, start, end):
+        return blank.end(), True
+    if len(text) <= end:
+        return None
+    for cut in CUTS:
+        if found := cut.match(text, start + MAX_PASSAGE // 2, end):
+            return found.end(), False
+    within = (at for at in range(end, end - 64, -1) if not _joins(text[at]) and text[at - 1] != "\u200d")
+    return next(within, end), False
+
+
+def _joins(character: str) -> bool:
+    """Marks, joiners and skin tones stay with the character before them."""
+    return unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf", "Sk")
+
+
+def _spaces(value: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        return SPACE_ESCAPES.get(escape[1]) or chr(int(escape[1][1:], 16))
+
+    return re.sub(r"\\([strnp\\]|u(?![dD][89a-fA-F])[0-9A-Fa-f]{4})", character, value)
+
+
+def _surface(sentence: Sentence) -> tuple[str, str | None]:
+    """The text up to the last token, and what follows that; None if the sentence does not say."""
+    pieces, covered = [], 0
+    after: str | None = ""
+    for row in sentence.rows():
+        last = row[ID].rpartition("-")[2]
+        if "." in last or int(last[:9]) <= covered:
+            continue
+        covered = int(last[:9])
+        misc = dict(item.partition("=")[::2] for item in row[MISC].split("|"))
+        form = _spaces(misc["SpacesInToken"]) if "SpacesInToken" in misc else row[FORM]
+        pieces += [" " if after is None else after, _spaces(misc.get("SpacesBefore", "")), form]
+        after = "" if misc.get("SpaceAfter") == "No" else None
+        if "SpacesAfter" in misc:
+            after = _spaces(misc["SpacesAfter"])
+    return "".join(pieces), after
+
+
+class Writer(base.Writer):
+    """Where a sentence does not say what follows it, the next decides, since it may start a paragraph."""
+
+    def __init__(self) -> None:
+        self.started = False
+        self.after: str | None = ""
+        self.usual_gap = " "
+
+    def render(self, item: base.Item) -> bytes:
+        if isinstance(item, Passage):
+            return item.text.encode()
+        sentence = as_sentence(item)
+        text, after = _surface(sentence)
+        gap = self.usual_gap if self.after is None else ""
+        starts_paragraph = any(re.match(r"# ?new(par|doc)\b", comment) for comment in sentence.comments())
+        if self.started and starts_paragraph and not self.after and not text[0].isspace():
+            gap = "\n\n"
+        self.started, self.after = True, after
+        # Without `# text` the words have no known spacing, and a line each is more use.
+        self.usual_gap = "\n" if sentence.comment("text") is None else " "
+        return (gap + text + (after or "")).encode()
+
+    def finish(self) -> bytes:
+        return b"\n" if self.after is None else b""
