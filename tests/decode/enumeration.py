@@ -97,7 +97,9 @@ class Problem:
 
     def score(self, tree, kinds=-1, outermost_only=False):
         kinds &= self.parts.kinds
-        return sum(self.scores[part] for part in parts_of(tuple(tree), outermost_only) if kinds >> part[0] & 1)
+        return sum(
+            self.scores[part] for part in parts_of(tuple(tree), outermost_only) if kinds >> part[0] & 1
+        )
 
 
 @cache

@@ -2,6 +2,7 @@ import pytest
 
 from tests.decode.enumeration import Problem
 from turboparse.decode.decoder import Status
+from turboparse.decode.parts import PartKind, Parts
 from turboparse.decode.table import DECODERS
 
 EXACT = [name for name in DECODERS if name != "climb"]
@@ -30,3 +31,38 @@ def test_the_best_tree_is_found(name, single_root):
             own = [problem.listed[index] for index in decoder.parts_of(problem.parts, heads)]
             assert sum(problem.scores[part] for part in own) == max(scores.values())
     assert len(statuses) == 2
+
+
+@pytest.mark.parametrize("single_root", [True, False])
+@pytest.mark.parametrize("name", DECODERS)
+def test_the_k_best_trees_are_listed_in_order(name, single_root):
+    spec = DECODERS[name]
+    decoder = spec.make()
+    decoder.single_root = single_root
+    for seed in range(200 if name == "mst" else 50):
+        problem = Problem(seed, spec.supports)
+        scores = {
+            tree: problem.score(tree, spec.supports, name in OUTERMOST_ONLY)
+            for tree in problem.trees(spec.projective, single_root)
+        }
+        k = [1, 7, 300][seed % 3]
+        found = decoder.k_best(problem.parts, k)
+        totals = [total for total, _ in found]
+        assert totals == [scores[tuple(heads)] for _, heads in found] == sorted(totals, reverse=True)
+        assert len({tuple(heads) for _, heads in found}) == len(found)
+        if name in EXACT:
+            assert totals == sorted(scores.values(), reverse=True)[:k]
+        elif scores:
+            assert totals[0] >= scores[tuple(decoder.best(problem.parts)[1])]
+            assert len(found) <= k
+            assert single_root or len(found) == min(k, len(scores))
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_the_longest_sentence_is_decoded(name):
+    spec = DECODERS[name]
+    n = spec.max_words
+    parts = Parts([[m - 1, m + 1] if m < n else [m - 1] for m in range(1, n + 1)], spec.supports)
+    parts.set_scores([float(part[0] == PartKind.ARC and part[1] > part[2]) for part in parts.listed()])
+    assert spec.make().best(parts)[1] == list(range(-1, n))
+    assert spec.make().k_best(parts, 3) == [(0, list(range(-1, n)))]

@@ -4,6 +4,7 @@ from libcpp.vector cimport vector
 from turboparse.decode.decoder cimport Decoder
 from turboparse.decode.forest cimport Forest
 from turboparse.decode.parts cimport Parts
+from turboparse.decode.ranking cimport Ranking
 from turboparse.decode.spanning cimport SpanningTree
 
 
@@ -27,6 +28,7 @@ cdef class Chart(Decoder):
     cdef int decode_arcs(self, Parts parts, const float* scores, int* heads) noexcept nogil
 
     cdef Forest forest
+    cdef Ranking ranking
     cdef SpanningTree spanning
     cdef const float* scores
     cdef unsigned active  # the kinds that count in this sentence

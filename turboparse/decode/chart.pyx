@@ -93,6 +93,7 @@ cdef class Chart(Decoder):
     def __cinit__(self):
         self.kinds = CHART_KINDS
         self.forest = Forest()
+        self.ranking = Ranking()
         self.spanning = SpanningTree()
 
     def __init__(self, unsigned kinds=CHART_KINDS, bint outermost_only=False):
@@ -112,6 +113,11 @@ cdef class Chart(Decoder):
         if is_projective(parts.n, heads, self.waiting):
             return OPTIMAL
         return self.read_tree(parts, self.fill(parts, scores, 1, False), heads)
+
+    cdef int best_trees(self, Parts parts, int k, vector[int]& trees, vector[double]& totals) noexcept nogil:
+        cdef int goal = self.fill(parts, parts.scores.data(), self.kinds, True)
+        self.ranking.list_trees(self.forest, goal, parts, k, trees, totals)
+        return totals.size()
 
     cdef int read_tree(self, Parts parts, int goal, int* heads) noexcept nogil:
         if goal == ABSENT:
@@ -321,7 +327,7 @@ cdef class Chart(Decoder):
             self.item_at[end] = ABSENT
 
     cdef void complete_right(self, Parts parts, int end) noexcept nogil:
-        """Build all the right halves that reach `end`, shortest first. `item_at` finds them by their heads."""
+        """Build the right halves that reach `end`, shortest first. `item_at` finds them by their heads."""
         cdef int word, item, arc, head, outermost, count, context, g
         if end < self.lowest_head[end]:
             return

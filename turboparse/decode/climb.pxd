@@ -4,11 +4,16 @@ from libcpp.vector cimport vector
 from turboparse.decode.chart cimport Chart
 from turboparse.decode.decoder cimport Decoder
 from turboparse.decode.parts cimport Parts
-from turboparse.decode.spanning cimport Mst
+from turboparse.decode.ranking cimport Ticket
+from turboparse.decode.spanning_decoder cimport Mst
 
 
 cdef enum:
     CHART_WORDS = 1000  # a chart's items can grow with the square of the length
+
+cdef struct Move:
+    int tree  # where its heads begin in the pool
+    int arc  # to put into that tree, or -1
 
 
 @cython.final
@@ -21,7 +26,14 @@ cdef class Climb(Decoder):
     cdef unsigned active  # the kinds that count in this sentence
     cdef vector[int] chosen  # the arc into each word
     cdef vector[char] taken  # by chain slot: whether it is a marker or a chosen arc
+    cdef vector[int] pool
+    cdef vector[Move] moves
+    cdef vector[Ticket] queue
 
+    cdef bint configure(self, Parts parts) noexcept nogil
+    cdef double seed(self, Parts parts, int k) noexcept nogil
+    cdef void offer(self, double score, int tree, int arc) noexcept nogil
+    cdef void offer_moves(self, Parts parts, int tree, double score, double floor) noexcept nogil
     cdef void adopt(self, Parts parts, const int* heads) noexcept nogil
     cdef void choose(self, Parts parts, int arc) noexcept nogil
     cdef bint can_choose(self, Parts parts, int arc) noexcept nogil

@@ -5,6 +5,11 @@ gains the difference of two worths, and a worth reads only the few parts around 
 """
 
 cimport cython
+from libc.math cimport INFINITY, isfinite
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+from libcpp.algorithm cimport sort
+from libcpp.unordered_set cimport unordered_set
 
 from turboparse.decode.decoder cimport APPROXIMATE, INFEASIBLE
 from turboparse.decode.parts cimport (
@@ -12,11 +17,12 @@ from turboparse.decode.parts cimport (
     any_sibling_part, chain_of, find_arc, grand_sibling_part, grandparent_part, has, head_bigram_part,
     head_count, sibling_part, tri_sibling_part,
 )
+from turboparse.decode.ranking cimport dequeue, enqueue, new_tree
 
 MAX_CHART_WORDS = CHART_WORDS
 
 cdef double LEAST_GAIN = 1e-9  # below this, a gain may be rounding
-cdef int MOVES_A_WORD = 20  # ends the climb even if rounding leads it in a circle
+cdef int MAX_SWEEPS = 200  # ends the climb even if rounding leads it in a circle
 
 
 cdef inline int taken_beside(const char* taken, int position, int step) noexcept nogil:
@@ -30,6 +36,15 @@ cdef inline int chosen_rank(Climb climb, Parts parts, int word) noexcept nogil:
     return climb.chosen[word] - parts.start[word]
 
 
+cdef inline uint64_t fingerprint(const int* heads, int n) noexcept nogil:
+    cdef uint64_t mixed = 0
+    cdef int word
+    for word in range(1, n + 1):
+        mixed = (mixed + heads[word] + 1) * 0x9E3779B97F4A7C15ULL
+        mixed ^= mixed >> 29
+    return mixed
+
+
 @cython.final
 cdef class Climb(Decoder):
     """Approximate; scores every kind of part but paths and crossings."""
@@ -39,10 +54,14 @@ cdef class Climb(Decoder):
         self.chart = Chart()
         self.mst = Mst()
 
-    cdef int decode(self, Parts parts, int* heads) noexcept nogil:
+    cdef bint configure(self, Parts parts) noexcept nogil:
+        """Pass the settings on. False if only arcs count, when the spanning tree is exact."""
         self.chart.single_root = self.mst.single_root = self.single_root
         self.chart.kinds = self.kinds
-        if self.kinds & parts.kinds <= 1:
+        return self.kinds & parts.kinds > 1
+
+    cdef int decode(self, Parts parts, int* heads) noexcept nogil:
+        if not self.configure(parts):
             return self.mst.decode(parts, heads)
         if parts.n > CHART_WORDS or self.chart.decode(parts, heads) == INFEASIBLE:
             if self.mst.decode(parts, heads) == INFEASIBLE:
@@ -51,25 +70,95 @@ cdef class Climb(Decoder):
         return APPROXIMATE
 
     cdef void improve(self, Parts parts, int* heads) noexcept nogil:
-        cdef int word, arc, best, _move
-        cdef double present, gain, best_gain
+        """Each sweep finds the changes that gain, and makes them, best first, while they still do."""
+        cdef int word, arc, _sweep
+        cdef double gain
         self.adopt(parts, heads)
-        for _move in range(MOVES_A_WORD * parts.n):
-            best, best_gain = -1, LEAST_GAIN
-            for word in range(1, parts.n + 1):
-                if head_count(parts, word) == 1:
-                    continue
-                present = self.worth(parts, self.chosen[word])
-                for arc in range(parts.start[word], parts.start[word + 1]):
-                    if arc == self.chosen[word] or (self.single_root and parts.heads[arc] == 0):
-                        continue
-                    gain = self.worth(parts, arc) - present
-                    if gain > best_gain and self.can_choose(parts, arc):
-                        best, best_gain = arc, gain
-            if best < 0:
+        for _sweep in range(MAX_SWEEPS):
+            self.moves.clear()
+            self.queue.clear()
+            self.offer_moves(parts, 0, 0, LEAST_GAIN)
+            if self.queue.empty():
                 return
-            self.choose(parts, best)
-            heads[parts.arcs[best].word] = parts.heads[best]
+            while not self.queue.empty():
+                arc = self.moves[dequeue(self.queue, &gain)].arc
+                word = parts.arcs[arc].word
+                gain = self.worth(parts, arc) - self.worth(parts, self.chosen[word])
+                if gain >= LEAST_GAIN and self.can_choose(parts, arc):
+                    self.choose(parts, arc)
+                    heads[word] = parts.heads[arc]
+
+    cdef int best_trees(self, Parts parts, int k, vector[int]& trees, vector[double]& totals) noexcept nogil:
+        """Best-first search by changes of one head, from the summit and the k best starting trees."""
+        cdef int n = parts.n, tree
+        cdef size_t width = (n + 1) * sizeof(int), rank
+        cdef unordered_set[uint64_t] seen
+        cdef vector[Ticket] found
+        cdef double score, floor
+        cdef Move move
+        cdef int* heads
+        if not self.configure(parts):
+            return self.mst.best_trees(parts, k, trees, totals)
+        floor = self.seed(parts, k)
+        while <int>found.size() < k and not self.queue.empty():
+            move, tree = self.moves[dequeue(self.queue, &score)], self.pool.size()
+            heads = new_tree(self.pool, n)
+            memcpy(heads, &self.pool[move.tree], width)
+            if move.arc >= 0:
+                heads[parts.arcs[move.arc].word] = parts.heads[move.arc]
+            if seen.insert(fingerprint(heads, n)).second:
+                found.push_back(Ticket(-score, tree))
+                self.adopt(parts, heads)
+                self.offer_moves(parts, tree, score, floor)
+            else:
+                self.pool.resize(tree)
+        sort(found.begin(), found.end())
+        trees.clear()
+        totals.clear()
+        for rank in range(found.size()):
+            memcpy(new_tree(trees, n), &self.pool[found[rank].second], width)
+            totals.push_back(-found[rank].first)
+        return found.size()
+
+    cdef double seed(self, Parts parts, int k) noexcept nogil:
+        """Queue the first trees. Returns a score that k of them reach, or -inf."""
+        cdef vector[double] totals
+        cdef int width = parts.n + 1, tree
+        cdef double score, worst = INFINITY
+        cdef int* summit
+        if parts.n > CHART_WORDS or not self.chart.best_trees(parts, k, self.pool, totals):
+            self.mst.best_trees(parts, k, self.pool, totals)
+        if not totals.empty():
+            summit = new_tree(self.pool, parts.n)
+            memcpy(summit, self.pool.data(), width * sizeof(int))
+            self.improve(parts, summit)
+        self.moves.clear()
+        self.queue.clear()
+        for tree in range(<int>self.pool.size() // width - 1, -1, -1):
+            score = self.tree_score(parts, &self.pool[tree * width])
+            worst = min(worst, score)
+            if isfinite(score):
+                self.offer(score, tree * width, -1)
+        return worst if <int>totals.size() == k else -INFINITY
+
+    cdef void offer(self, double score, int tree, int arc) noexcept nogil:
+        enqueue(self.queue, score, self.moves.size())
+        self.moves.push_back(Move(tree=tree, arc=arc))
+
+    cdef void offer_moves(self, Parts parts, int tree, double score, double floor) noexcept nogil:
+        """Queue each change of one head that takes the adopted tree from `score` to above `floor`."""
+        cdef int word, arc
+        cdef double present, changed
+        for word in range(1, parts.n + 1):
+            if head_count(parts, word) == 1 or (self.single_root and parts.heads[self.chosen[word]] == 0):
+                continue
+            present = self.worth(parts, self.chosen[word])
+            for arc in range(parts.start[word], parts.start[word + 1]):
+                if arc == self.chosen[word] or (self.single_root and parts.heads[arc] == 0):
+                    continue
+                changed = score + (self.worth(parts, arc) - present)
+                if changed > floor and self.can_choose(parts, arc):
+                    self.offer(changed, tree, arc)
 
     cdef void adopt(self, Parts parts, const int* heads) noexcept nogil:
         cdef size_t slot
@@ -91,10 +180,8 @@ cdef class Climb(Decoder):
         self.chosen[link.word] = arc
 
     cdef bint can_choose(self, Parts parts, int arc) noexcept nogil:
-        """Whether a tree remains."""
+        """Whether the arc would close no cycle."""
         cdef int word = parts.arcs[arc].word, above = parts.heads[arc]
-        if above == 0:
-            return not self.single_root
         while above and above != word:
             above = parts.heads[self.chosen[above]]
         return above == 0

@@ -100,6 +100,6 @@ cdef class DenseEisner:
                 push(self.stack, LEFT_HALF, i, r)
                 push(self.stack, LEFT_ARC, r, j)
             else:
-                r = 0 if single_root and i == 0 else best_split(self, RIGHT_HALF, LEFT_HALF, i, j, i, j - 1, 1)
+                r = best_split(self, RIGHT_HALF, LEFT_HALF, i, j, i, j - 1 if i or not single_root else 0, 1)
                 push(self.stack, RIGHT_HALF, i, r)
                 push(self.stack, LEFT_HALF, r + 1, j)

@@ -4,9 +4,8 @@ parts.pxd gives the layout. To keep it regular, a chain has its parts for every 
 one that is also the part's modifier; no tree holds such a part.
 """
 
-from libc.limits cimport INT_MAX
-
-ROLES = (2, 3, 3, 4, 4, 3, 3, 2, 2)
+ROLES = (2, 3, 3, 4, 4, 3, 3, 2, 2)  # how many words a part of each kind has
+MAX_PARTS = 40_000_000
 
 
 def mask(kinds):
@@ -32,8 +31,8 @@ cdef class Parts:
                     raise ValueError(f"word {word} of {n} cannot have the head {head}")
                 heads.push_back(head)
             start.push_back(heads.size())
-        if self.count(n, start.data(), heads.data(), kinds) >= INT_MAX:
-            raise ValueError("the candidate arcs form too many parts; allow fewer heads a word")
+        if self.count(n, start.data(), heads.data(), kinds) > MAX_PARTS:
+            raise ValueError(f"the arcs form more than {MAX_PARTS:,} parts; allow fewer heads a word")
         self.reset(n, start.data(), heads.data(), kinds)
 
     def __len__(self):
@@ -46,6 +45,13 @@ cdef class Parts:
             for kind in range(<int>KINDS)
             for index in range(self.first[kind], self.first[kind + 1])
         ]
+
+    def packed(self, int kind):
+        """The words of one kind's parts, as four C ints a part."""
+        if not 0 <= kind < <int>KINDS:
+            raise ValueError(f"{kind} is no kind of part")
+        cdef size_t size = (self.first[kind + 1] - self.first[kind]) * sizeof(Part)
+        return (<char*>(self.words.data() + self.first[kind]))[:size]
 
     def set_scores(self, scores):
         if len(scores) != len(self):

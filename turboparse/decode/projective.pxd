@@ -3,6 +3,11 @@ from libcpp.vector cimport vector
 from turboparse.decode.dense cimport DenseEisner
 
 
+cdef class Subtrees:
+    cdef vector[int] order, entered, size, waiting
+    cdef void number(self, int n, const int* heads) noexcept nogil
+
+
 cdef class Projectiviser:
     # The projective tree that keeps most arcs of the tree heads[0..n], into `out`, which must be another
     # array. A word that loses its head prefers its nearest ancestor. Past 500 words, crossing arcs are
@@ -10,11 +15,16 @@ cdef class Projectiviser:
     cdef void projectivise(self, int n, const int* heads, bint single_root, int* out) noexcept nogil
 
     cdef DenseEisner eisner
+    cdef Subtrees subtrees
     cdef vector[double] scores
-    cdef vector[int] order, entered, size, block_top, block_end, stack
+    cdef vector[int] block_top, block_end, stack
     cdef void keep_most(self, int n, const int* heads, bint single_root, int* out) noexcept nogil
-    cdef void number(self, int n, const int* heads) noexcept nogil
     cdef void lift(self, int n, const int* heads, bint single_root, int* out) noexcept nogil
+
+
+cdef inline bint is_under(Subtrees subtrees, int word, int top) noexcept nogil:
+    """Whether `word` is `top` or descends from it."""
+    return 0 <= subtrees.entered[word] - subtrees.entered[top] < subtrees.size[top]
 
 
 cdef inline bint is_projective(int n, const int* heads, vector[int]& scratch) noexcept nogil:

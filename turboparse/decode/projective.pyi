@@ -1,4 +1,6 @@
 from collections.abc import Sequence
 
+class Subtrees: ...
+
 class Projectiviser:
     def __call__(self, heads: Sequence[int], single_root: bool = True) -> list[int]: ...

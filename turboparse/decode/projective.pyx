@@ -6,11 +6,41 @@ from libc.string cimport memcpy
 cdef int EXACT_WORDS = 500  # the exact answer takes cubic time
 
 
+cdef class Subtrees:
+    """Tells in constant time whether one word of a tree is under another."""
+
+    cdef void number(self, int n, const int* heads) noexcept nogil:
+        """Fill `order`, modifiers before heads, and give each subtree the interval entered + [0, size)."""
+        cdef int word, head, index
+        self.size.assign(n + 1, 1)
+        self.waiting.assign(n + 1, 0)  # each word's modifiers not yet in order; later its next free number
+        self.order.clear()
+        for word in range(1, n + 1):
+            self.waiting[heads[word]] += 1
+        for index in range(1, n + 1):
+            word = index
+            while word and self.waiting[word] == 0:
+                self.order.push_back(word)
+                self.waiting[word], head = -1, heads[word]
+                self.size[head] += self.size[word]
+                self.waiting[head] -= 1
+                word = head
+        self.entered.assign(n + 1, -1)
+        self.entered[0], self.waiting[0] = 0, 1
+        for index in range(<int>self.order.size() - 1, -1, -1):
+            word = self.order[index]
+            if self.entered[heads[word]] >= 0:
+                self.entered[word] = self.waiting[heads[word]]
+                self.waiting[heads[word]] += self.size[word]
+                self.waiting[word] = self.entered[word] + 1
+
+
 cdef class Projectiviser:
     """Reusable memory for the search."""
 
     def __cinit__(self):
         self.eisner = DenseEisner()
+        self.subtrees = Subtrees()
 
     def __call__(self, heads, bint single_root=True):
         """`heads` holds n + 1 heads, of which the first is ignored."""
@@ -18,9 +48,9 @@ cdef class Projectiviser:
         cdef int n = <int>tree.size() - 1, word
         if n < 0 or any(not 0 <= head <= n for head in heads[1:]):
             raise ValueError("expected -1 for the root, then a head from 0 to n for each of n words")
-        self.number(n, tree.data())
+        self.subtrees.number(n, tree.data())
         for word in range(1, n + 1):
-            if self.entered[word] < 0:
+            if self.subtrees.entered[word] < 0:
                 raise ValueError(f"the heads are no tree: word {word} leads into a cycle")
         self.projectivise(n, tree.data(), single_root, out.data())
         return out
@@ -52,48 +82,23 @@ cdef class Projectiviser:
                 self.scores[head * size + word] = size - steps
         self.eisner.solve(n, self.scores.data(), single_root, out)
 
-    cdef void number(self, int n, const int* heads) noexcept nogil:
-        """Fill `order`, modifiers before heads, and give each subtree the interval entered + [0, size)."""
-        cdef int word, head, index
-        self.size.assign(n + 1, 1)
-        self.stack.assign(n + 1, 0)  # each word's modifiers not yet in order; later its next free number
-        self.order.clear()
-        for word in range(1, n + 1):
-            self.stack[heads[word]] += 1
-        for index in range(1, n + 1):
-            word = index
-            while word and self.stack[word] == 0:
-                self.order.push_back(word)
-                self.stack[word], head = -1, heads[word]
-                self.size[head] += self.size[word]
-                self.stack[head] -= 1
-                word = head
-        self.entered.assign(n + 1, -1)
-        self.entered[0], self.stack[0] = 0, 1
-        for index in range(<int>self.order.size() - 1, -1, -1):
-            word = self.order[index]
-            if self.entered[heads[word]] >= 0:
-                self.entered[word] = self.stack[heads[word]]
-                self.stack[heads[word]] += self.size[word]
-                self.stack[word] = self.entered[word] + 1
-
     cdef void lift(self, int n, const int* heads, bint single_root, int* out) noexcept nogil:
         """From the leaves up, each word takes the neighbouring blocks of words that descend from it.
 
         A block is a finished projective subtree. Both its edges know its top word and its other edge.
         """
         cdef int index, word, low, high, root = 0
-        self.number(n, heads)
+        self.subtrees.number(n, heads)
         self.block_top.assign(n + 2, 0)
         self.block_end.assign(n + 2, 0)
         for word in range(1, n + 1):
             out[word] = 0
-        for index in range(<int>self.order.size()):
-            word = low = high = self.order[index]
-            while 0 < self.entered[self.block_top[low - 1]] - self.entered[word] < self.size[word]:
+        for index in range(<int>self.subtrees.order.size()):
+            word = low = high = self.subtrees.order[index]
+            while is_under(self.subtrees, self.block_top[low - 1], word):
                 out[self.block_top[low - 1]] = word
                 low = self.block_end[low - 1]
-            while 0 < self.entered[self.block_top[high + 1]] - self.entered[word] < self.size[word]:
+            while is_under(self.subtrees, self.block_top[high + 1], word):
                 out[self.block_top[high + 1]] = word
                 high = self.block_end[high + 1]
             self.block_top[low] = self.block_top[high] = word

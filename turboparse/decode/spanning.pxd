@@ -1,7 +1,5 @@
 from libcpp.vector cimport vector
 
-from turboparse.decode.decoder cimport Decoder
-
 
 cdef struct Entry:  # an arc into a node of the current path
     double score  # less what its word's cycles give up for it
@@ -10,7 +8,8 @@ cdef struct Entry:  # an arc into a node of the current path
 
 cdef struct Node:  # a word, or a contracted cycle
     double score  # of the chosen arc
-    int arc  # chosen
+    int arc  # chosen; in the end, -1 if the tree does not hold it
+    int word  # that this arc enters, in the end
     int cycle  # the node that it was contracted into, or 0
     int leader  # union-find link towards the outermost such node
     int place  # on the path, or UNSEEN or SETTLED
@@ -34,13 +33,12 @@ cdef class SpanningTree:
         self, int n, const int* start, const int* heads, const float* scores, bint single_root, int* tree
     ) noexcept nogil
 
+    cdef bint search(
+        self, int n, const int* start, const int* heads, const double* scores, bint single_root, int* tree
+    ) noexcept nogil
     cdef bint is_tree(self, int n, const int* tree, bint single_root) noexcept nogil
     cdef bint grow(
         self, int n, const int* start, const int* heads, const double* scores, bint single_root
     ) noexcept nogil
     cdef int contract(self, int place, int cycle, int top) noexcept nogil
     cdef void expand(self, int n, const int* start) noexcept nogil
-
-
-cdef class Mst(Decoder):
-    cdef SpanningTree spanning

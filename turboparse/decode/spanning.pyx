@@ -10,9 +10,6 @@ and costs no precision.
 
 from libc.math cimport INFINITY
 
-from turboparse.decode.decoder cimport INFEASIBLE, OPTIMAL
-from turboparse.decode.parts cimport Parts
-
 
 cdef enum:
     UNSEEN = -1
@@ -53,7 +50,7 @@ cdef class SpanningTree:
     cdef bint solve(
         self, int n, const int* start, const int* heads, const double* scores, bint single_root, int* tree
     ) noexcept nogil:
-        cdef int word, arc, best, roots = 0
+        cdef int word, arc, best
         cdef double top
         self.arcs.resize(n + 1)
         self.arcs[0] = tree[0] = -1
@@ -65,15 +62,21 @@ cdef class SpanningTree:
             if best < 0:
                 return False
             self.arcs[word], tree[word] = best, heads[best]
-        if self.is_tree(n, tree, single_root):
-            return True
+        return self.is_tree(n, tree, single_root) or self.search(n, start, heads, scores, single_root, tree)
+
+    cdef bint search(
+        self, int n, const int* start, const int* heads, const double* scores, bint single_root, int* tree
+    ) noexcept nogil:
+        """solve() without its shortcut, so that `nodes` describes the answer."""
+        cdef int word, roots = 0
+        self.arcs.resize(n + 1)
         if not self.grow(n, start, heads, scores, single_root):
             return False
         self.expand(n, start)
         for word in range(1, n + 1):
             tree[word] = heads[self.arcs[word]]
             roots += tree[word] == 0
-        return roots == 1 or not single_root
+        return roots <= 1 or not single_root
 
     cdef bint is_tree(self, int n, const int* tree, bint single_root) noexcept nogil:
         cdef int word, node, roots = 0
@@ -100,7 +103,7 @@ cdef class SpanningTree:
         cdef Node* nodes = self.nodes.data()
         cdef Entry* entries = self.entries.data()
         for node in range(2 * n + 1):
-            nodes[node] = Node(score=0, arc=-1, cycle=0, leader=node, place=UNSEEN, entries=0, kept=-1)
+            nodes[node] = Node(0, arc=-1, word=0, cycle=0, leader=node, place=UNSEEN, entries=0, kept=-1)
         nodes[0].place = SETTLED
         for word in range(1, n + 1):
             node, top = outermost(nodes, word), 0
@@ -170,22 +173,7 @@ cdef class SpanningTree:
                     word = middle
                 else:
                     high = middle - 1
-            self.arcs[word] = nodes[node].arc
+            self.arcs[word], nodes[node].word = nodes[node].arc, word
             while word != node:
                 nodes[word].arc = -1
                 word = nodes[word].cycle
-
-
-cdef class Mst(Decoder):
-    """First order; arcs may cross."""
-
-    def __cinit__(self):
-        self.kinds = 1
-        self.spanning = SpanningTree()
-
-    cdef int decode(self, Parts parts, int* heads) noexcept nogil:
-        if self.spanning.solve_floats(
-            parts.n, parts.start.data(), parts.heads.data(), parts.scores.data(), self.single_root, heads
-        ):
-            return OPTIMAL
-        return INFEASIBLE

@@ -8,7 +8,7 @@ from turboparse.decode.chart import Chart
 from turboparse.decode.climb import MAX_CHART_WORDS, Climb
 from turboparse.decode.decoder import Decoder
 from turboparse.decode.parts import PartKind, mask
-from turboparse.decode.spanning import Mst
+from turboparse.decode.spanning_decoder import Mst
 
 MAX_WORDS = 10_000
 

@@ -1,0 +1,96 @@
+"""Time the decoders, and print the tables of docs/decoders.md.
+
+Usage: python scripts/bench_decoders.py TREEBANK.conllu
+"""
+
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import conllu
+import numpy as np
+from ufal.chu_liu_edmonds import chu_liu_edmonds
+
+from turboparse import decode
+from turboparse.decode.parts import PartKind, Parts
+from turboparse.decode.projective import Projectiviser
+from turboparse.decode.table import DECODERS
+
+SENTENCES = 400
+
+
+def microseconds(function, inputs):
+    """CPU time for all the inputs; the least of five passes."""
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        for value in inputs:
+            function(value)
+        times.append(time.process_time() - start)
+    return min(times) * 1e6
+
+
+def compare_first_order(rng):
+    print("| Words | `ufal.chu_liu_edmonds` | `mst` | `eisner` |\n|---|---|---|---|")
+    for n in (25, 100):
+        matrices = rng.normal(size=(100, n + 1, n + 1))
+        # The peer takes scores[modifier, head].
+        peer = microseconds(chu_liu_edmonds, list(matrices.transpose(0, 2, 1).copy())) / len(matrices)
+        ours = [microseconds(f, list(matrices)) / len(matrices) for f in (decode.mst, decode.eisner)]
+        print(f"| {n} | {peer:.0f} µs |", *(f"{cost:.1f} µs ({peer / cost:.1f}×) |" for cost in ours))
+
+
+def pruned(heads, rng):
+    """What a pruner might leave: the right head, and for two words in three some plausible others."""
+    n = len(heads) - 1
+    popularity = np.bincount(heads[1:], minlength=n + 1) + 0.15
+    popularity[0] = 0.3
+    candidates = []
+    for word, projective_head in enumerate(Projectiviser()(heads)[1:], 1):
+        odds = popularity / np.maximum(abs(np.arange(n + 1) - word), 1)
+        odds[word] = 0
+        count = min(n, rng.choice([0, 0, 0, 2, 2, 3, 4, 5, 8]))
+        noise = rng.choice(n + 1, count, replace=False, p=odds / odds.sum())
+        candidates.append({heads[word], projective_head, *noise.tolist()})
+    return candidates
+
+
+def scored(heads, candidates, kinds, rng):
+    parts = Parts(candidates, kinds)
+    scores = rng.normal(scale=0.3, size=len(parts))
+    arcs = np.frombuffer(parts.packed(PartKind.ARC), dtype=np.intc).reshape(-1, 4)
+    scores[: len(arcs)] += rng.normal(size=len(arcs)) + 3 * (np.array(heads)[arcs[:, 1]] == arcs[:, 0])
+    parts.set_scores(scores.tolist())
+    return parts
+
+
+def time_sparse(trees, rng):
+    candidates = [pruned(heads, rng) for heads in trees]
+    words = sum(map(len, candidates))
+    arcs = sum(len(heads) for sentence in candidates for heads in sentence)
+    print(f"\n{words / len(trees):.1f} words a sentence, {arcs / words:.1f} heads a word\n")
+    print("| Decoder | Parts a word | Best tree, µs a word | 50 best, µs a word |\n|---|---|---|---|")
+    for name, spec in DECODERS.items():
+        inputs = [scored(*sentence, spec.supports, rng) for sentence in zip(trees, candidates, strict=True)]
+        decoder = spec.make()
+        best = microseconds(decoder.best, inputs) / words
+        fifty = microseconds(partial(decoder.k_best, k=50), inputs) / words
+        print(f"| `{name}` | {sum(map(len, inputs)) / words:.0f} | {best:.2f} | {fifty:.1f} |")
+
+
+def read_trees(path):
+    with path.open(encoding="utf-8") as file:
+        sentences = conllu.parse_incr(file)
+        trees = [
+            [-1, *(word["head"] for word in words if isinstance(word["id"], int))] for words in sentences
+        ]
+    return trees[:: max(1, len(trees) // SENTENCES)]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    generator = np.random.default_rng(0)
+    compare_first_order(generator)
+    time_sparse(read_trees(Path(sys.argv[1])), generator)

@@ -1,0 +1,138 @@
+"""The decoders over parts, for scores that come as full arrays.
+
+Each array is indexed by the words of its part, as `PartScores` lists them. In a chain of siblings, the start
+marker is the head itself. To score the ends of chains too, give the last axis n+3 entries in place of n+1:
+entry n+1 ends a right chain and entry -1 a left one. -inf forbids a part. Scores are read as float32.
+"""
+
+from collections.abc import Mapping
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from turboparse.decode.decoder import Decoder
+from turboparse.decode.first_order import NoTreeError, arc_matrix
+from turboparse.decode.parts import ROLES, PartKind, Parts, mask
+from turboparse.decode.table import DECODERS
+
+Heads = NDArray[np.intp]
+
+# A chart's steps are estimated from its arcs. For a k-best list it keeps them all in memory.
+MAX_STEPS = 2e9
+MAX_KEPT_STEPS = 5e7
+
+
+class PartScores(TypedDict, total=False):
+    siblings: ArrayLike  # [head, inner sibling, modifier]
+    grandparents: ArrayLike  # [grandparent, head, modifier]
+    grand_siblings: ArrayLike  # [grandparent, head, inner sibling, modifier]
+    tri_siblings: ArrayLike  # [head, innermost sibling, inner sibling, modifier]
+    any_siblings: ArrayLike  # [head, modifier, a modifier to its right]
+    head_bigrams: ArrayLike  # [head, modifier, head of the word before the modifier]
+
+
+KINDS = {name: PartKind[name.removesuffix("s").upper()] for name in PartScores.__annotations__}
+CHAIN_KINDS = {PartKind.SIBLING, PartKind.GRAND_SIBLING, PartKind.TRI_SIBLING}
+
+
+def sibling(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """The best projective tree under arcs and `siblings` (McDonald and Pereira 2006)."""
+    return best_tree("sibling", scores, single_root, parts)
+
+
+def carreras(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """The best projective tree under arcs, `siblings`, and the `grandparents` of outermost modifiers."""
+    return best_tree("carreras", scores, single_root, parts)
+
+
+def model0(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """The best projective tree under arcs and `grandparents` (Koo and Collins 2010)."""
+    return best_tree("model0", scores, single_root, parts)
+
+
+def model1(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """The best projective tree under arcs, `siblings`, `grandparents` and `grand_siblings`."""
+    return best_tree("model1", scores, single_root, parts)
+
+
+def model2(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """Like `model1` with `tri_siblings`, but only outermost modifiers see their grandparent."""
+    return best_tree("model2", scores, single_root, parts)
+
+
+def hill_climb(scores: ArrayLike, single_root: bool = True, **parts: Unpack[PartScores]) -> Heads:
+    """A tree, perhaps with crossing arcs, that no change of one head improves. Takes every kind of part."""
+    return best_tree("climb", scores, single_root, parts)
+
+
+def k_best(
+    name: str, scores: ArrayLike, k: int, single_root: bool = True, **parts: Unpack[PartScores]
+) -> list[tuple[float, Heads]]:
+    """Up to k distinct trees of the named decoder, each after its score, best first."""
+    if k < 1:
+        raise ValueError(f"k must be at least 1, not {k}")
+    decoder, listed, _ = prepare(name, scores, single_root, parts, MAX_KEPT_STEPS)
+    found = decoder.k_best(listed, k)
+    if not found:
+        raise NoTreeError
+    return [(score, np.array(heads, dtype=np.intp)) for score, heads in found]
+
+
+def best_tree(name: str, scores: ArrayLike, single_root: bool, arrays: Mapping[str, Any]) -> Heads:
+    decoder, parts, part_scores = prepare(name, scores, single_root, arrays, MAX_STEPS)
+    _, heads = decoder.best(parts)
+    # Hill climbing can end on a forbidden part when it finds no way off it.
+    if not heads or np.isneginf(part_scores[decoder.parts_of(parts, heads)]).any():
+        raise NoTreeError
+    return np.array(heads, dtype=np.intp)
+
+
+def prepare(
+    name: str, scores: ArrayLike, single_root: bool, arrays: Mapping[str, Any], max_steps: float
+) -> tuple[Decoder, Parts, NDArray[np.float32]]:
+    if name not in DECODERS:
+        raise ValueError(f"there is no decoder {name!r}; choose from {', '.join(DECODERS)}")
+    spec = DECODERS[name]
+    supported = [keyword for keyword, kind in KINDS.items() if spec.supports >> kind & 1]
+    if unknown := sorted(arrays.keys() - supported):
+        raise ValueError(f"{name} does not score {unknown[0]}, only {', '.join(['arcs', *supported])}")
+    arcs = checked("scores", arc_matrix(scores, spec.max_words), PartKind.ARC, None)
+    n = len(arcs) - 1
+    by_kind = {KINDS[key]: checked(key, array, KINDS[key], n) for key, array in arrays.items()}
+    allowed = arcs > -np.inf
+    if spec.projective or by_kind:
+        count = int(allowed.sum())
+        has_grandparents = by_kind.keys() & {PartKind.GRANDPARENT, PartKind.GRAND_SIBLING}
+        if count * (count if has_grandparents else n) > max_steps:
+            raise ValueError(f"{count:,} arcs on {n:,} words are too many for {name}; forbid some with -inf")
+    parts = Parts([np.flatnonzero(heads).tolist() for heads in allowed.T[1:]], mask(by_kind))
+    by_kind[PartKind.ARC] = arcs
+    part_scores = np.concatenate([gather(parts, kind, by_kind[kind]) for kind in sorted(by_kind)])
+    parts.set_scores(part_scores.tolist())
+    decoder = spec.make()
+    decoder.single_root = single_root
+    return decoder, parts, part_scores
+
+
+def checked(keyword: str, scores: ArrayLike, kind: PartKind, n: int | None) -> NDArray[np.float32]:
+    with np.errstate(over="ignore"):
+        array = np.asarray(scores, dtype=np.float32)
+    if n is not None:
+        shapes = [(n + 1,) * ROLES[kind]]
+        if kind in CHAIN_KINDS:
+            shapes.append((*shapes[0][:-1], n + 3))
+        if array.shape not in shapes:
+            wanted = " or ".join(map(str, shapes))
+            raise ValueError(f"for {n} words, {keyword} needs the shape {wanted}, not {array.shape}")
+    if not array.max() < np.inf:
+        raise ValueError(f"{keyword} holds NaN or a number too large for float32; only -inf has a meaning")
+    return array
+
+
+def gather(parts: Parts, kind: PartKind, array: NDArray[np.float32]) -> NDArray[np.float32]:
+    words = np.frombuffer(parts.packed(kind), dtype=np.intc).reshape(-1, 4).T[: ROLES[kind]]
+    if array.shape[-1] == parts.n + 3:
+        return array[tuple(words)]
+    is_end = (words[-1] < 0) | (words[-1] > parts.n)
+    return np.where(is_end, np.float32(0), array[tuple(words.clip(0, parts.n))])

@@ -1,0 +1,3 @@
+from turboparse.decode.decoder import Decoder
+
+class Mst(Decoder): ...

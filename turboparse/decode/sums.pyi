@@ -1,0 +1,1 @@
+"""Kernels for other compiled modules; sums.pxd declares them."""
