@@ -1,0 +1,5 @@
+from turboparse.decode.decoder import Decoder
+
+class Relaxation(Decoder):
+    margin: float
+    iterations: int

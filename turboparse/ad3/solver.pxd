@@ -1,0 +1,88 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from turboparse.ad3.active_set cimport ActiveSets, Mixture
+from turboparse.ad3.factor cimport Factor
+
+
+cdef enum Outcome:
+    OPTIMAL
+    FRACTIONAL
+    INFEASIBLE
+    OUT_OF_ITERATIONS
+
+
+cdef struct Variable:
+    double score
+    double value
+    double lower, upper  # 0 and 1, unless it is fixed
+    int last_link, degree
+    bint disputed
+
+
+# A variable as one factor sees it. The numbers refer to the variable, never to its negation.
+cdef struct Link:
+    double share  # of the variable's score, multiplier included
+    double copy  # the value that the factor gives it
+    double price  # a score under which that copy is the factor's best choice
+    int variable, site
+    int previous  # the same variable's link before this one, or -1
+    bint negated
+
+
+# A factor at its place in the graph.
+cdef struct Site:
+    void* factor  # borrowed
+    int item
+    int first, size  # its links
+    bint awake
+    double own  # the factor's own score at its copies
+    double best  # its highest score under the prices
+    Mixture mixture
+
+
+# Use: clear; add_variable, add_factor and link as needed; start; then solve, or iterate by hand.
+# More factors can be added between iterations. All memory is kept for the next problem.
+@cython.final
+cdef class Solver:
+    cdef vector[Variable] variables
+    cdef vector[Link] links
+    cdef vector[Site] sites
+    cdef ActiveSets active_sets
+    cdef vector[int] awake, disputed
+    cdef vector[double] inputs, outputs  # of the factor at hand
+
+    cdef double penalty
+    cdef double residual  # the larger of the primal and the dual one
+    cdef bint contradicted  # some factor allows nothing
+    cdef readonly int iterations
+    cdef readonly double bound, score  # set by solve; the score is -inf unless `assignment` is allowed
+    cdef vector[double] assignment
+
+    cdef void clear(self) noexcept nogil
+    cdef int add_variable(self, double score, double value=*) except -1 nogil
+    cdef int add_factor(self, Factor factor, int item) except -1 nogil
+    cdef int link(self, int variable, bint negated=*, double share=*) except -1 nogil
+    cdef int restrict(self, int variable, double lower, double upper) except -1 nogil
+    cdef double typical_share(self) noexcept nogil
+    cdef int start(self, double penalty) except -1 nogil
+
+    cdef int iterate(self) except -1 nogil
+    cdef double upper_bound(self) noexcept nogil
+    cdef bint is_integral(self, double tolerance) noexcept nogil
+    cdef bint certifies(self) except -1 nogil
+    cdef int solve(self, int iterations, double tolerance, double cutoff) except -1 nogil
+    cdef double evaluate(self, const double* values) except? -1 nogil
+    cdef double choose(self, int site) except? -1 nogil
+
+    cdef bint _holds(self, const Site* site, const double* values) noexcept nogil
+    cdef int _wake(self, int site) except -1 nogil
+    cdef int _dispute(self, int variable) except -1 nogil
+    cdef int _update_copies(self, Site* site) except -1 nogil
+    cdef int _update_values(self) except -1 nogil
+    cdef bint _proves_infeasible(self) except -1 nogil
+
+
+cdef inline bint meets(double score, double bound) noexcept nogil:
+    """Whether a score reaches an upper bound, but for rounding."""
+    return bound - score <= 1e-6 + 1e-9 * abs(bound)

@@ -1,0 +1,65 @@
+"""The factor that allows only spanning trees."""
+
+cimport cython
+from libc.math cimport INFINITY
+
+from turboparse.ad3.factor cimport Factor
+from turboparse.ad3.parse_graph cimport DROPPED, ParseGraph
+from turboparse.decode.parts cimport Parts
+from turboparse.decode.spanning cimport SpanningTree
+
+
+@cython.final
+cdef class Trees(Factor):
+    def __cinit__(self, arcs=(), bint single_root=True):
+        """Its variables are the `arcs`, pairs (head, word) sorted by word."""
+        cdef int words = max([word for _, word in arcs], default=0)
+        self.spanning, self.single_root = SpanningTree(), single_root
+        self.start.assign(max(words, 0) + 2, 0)
+        for head, word in arcs:
+            if head == word or word < 1 or not 0 <= head <= words:
+                raise ValueError(f"a tree over the root 0 and words 1 to {words} has no arc {(head, word)}")
+            self.positions.push_back(self.heads.size())
+            self.heads.push_back(head)
+            self.start[word + 1] += 1
+        for word in range(1, words + 1):
+            self.start[word + 1] += self.start[word]
+
+    cdef int add_to(self, ParseGraph graph, Parts parts) except -1 nogil:
+        """Become the tree factor of a sentence's graph."""
+        cdef int word, arc, count = 0
+        self.single_root = graph.single_root
+        self.start.assign(parts.n + 2, 0)
+        self.heads.clear()
+        self.positions.clear()
+        graph.solver.add_factor(self, 0)
+        for word in range(1, parts.n + 1):
+            for arc in range(parts.start[word], parts.start[word + 1]):
+                if graph.variable[arc] != DROPPED:
+                    self.heads.push_back(parts.heads[arc])
+                    self.positions.push_back(count if graph.variable[arc] >= 0 else -1)
+                if graph.variable[arc] >= 0:
+                    graph.solver.link(graph.variable[arc])
+                    count += 1
+            self.start[word + 1] = self.heads.size()
+        return 0
+
+    cdef int _spread(self, const double* scores) except -1 nogil:
+        """Fill in each arc's score and return the number of words."""
+        cdef size_t arc
+        self.scores.resize(self.heads.size())
+        for arc in range(self.heads.size()):
+            self.scores[arc] = scores[self.positions[arc]] if self.positions[arc] >= 0 else 0
+        return self.start.size() - 2
+
+    cdef double choose(self, int item, int size, const double* scores, double* chosen) except? -1 nogil:
+        cdef int word, n = self._spread(scores)
+        self.tree.resize(n + 1)
+        if not self.spanning.solve(
+            n, self.start.data(), self.heads.data(), self.scores.data(), self.single_root, self.tree.data()
+        ):
+            return -INFINITY
+        for word in range(1, n + 1):
+            if self.positions[self.spanning.arcs[word]] >= 0:
+                chosen[self.positions[self.spanning.arcs[word]]] = 1
+        return 0
