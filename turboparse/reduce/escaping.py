@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote
 
 SEPARATORS = re.compile(r"[%|,.+*@#=~<>∅\s]")
+ESCAPES = re.compile(r"(?:%[0-9A-F]{2})+")
 EMPTY = "%"
 
 
@@ -21,4 +21,7 @@ def escape(label: str, *reserved: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return "" if text == EMPTY else unquote(text)
+    if "%" not in text:
+        return text
+    plain = ESCAPES.sub(lambda found: bytes.fromhex(found[0].replace("%", "")).decode(errors="replace"), text)
+    return "" if text == EMPTY else plain

@@ -77,10 +77,13 @@ class GraphEncoding(Encoding):
         sentence = self.with_word_tags(self.approximate(graph), tags).with_comment(COMMENT, comment)
         if tally is not None:
             edges, decoded = set(graph.edges), set(self.decode(sentence).edges)
+            tally["with syntax"] += graph.sentence.has(HEAD)
             tally.update(edges=len(edges), lost=len(edges - decoded), spurious=len(decoded - edges))
         return sentence
 
     def report_encoded(self, tally: Counter[str]) -> None:
+        if tally["with syntax"]:
+            log.info("the approximating trees take the place of the syntactic ones")
         share = 100 * tally["lost"] / max(tally["edges"], 1)
         note = f"{tally['lost']:,} of {tally['edges']:,} edges ({share:.2f}%) will not come back"
         if tally["spurious"]:
@@ -105,7 +108,6 @@ class GraphEncoding(Encoding):
         return with_items(sentence, items)
 
     def decode(self, sentence: Sentence, tally: Counter[str] | None = None) -> Graph:
-        """The graph's sentence keeps the approximating tree in HEAD and DEPREL."""
         stamped = is_stamped(sentence, "tops and frames")
         heads, kept, marks, roots = read_arcs(sentence)
         for word, value in enumerate(item_values(sentence, RESTORE), 1):
@@ -125,6 +127,8 @@ class GraphEncoding(Encoding):
         plain = with_items(sentence, None).with_comment(COMMENT, None)
         if RULES_COMMENT.encode() in plain.block:
             plain = plain.with_comment(RULES_COMMENT, None)
+        if self.format != "conllu":  # DEPS is valid only beside some tree; elsewhere ours would pass for syntax.
+            plain = plain.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(plain)))
         has_frames = self.frames or any(frame != "_" for frame in frames)
         return Graph(plain, edges, tops if stamped else roots, frames if has_frames else None, idle)
 
