@@ -35,7 +35,7 @@ def decoding_command(
         output: str | None,
         threads: int,
     ) -> None:
-        given = assume(scheme, to_format or output_format(output or "", "")) if scheme else None
+        given = assume(scheme, to_format or output_format(output or "", lambda: "")) if scheme else None
         decoder = StreamDecoder(kind, given)
         reader = formats.read(files, from_format, encoding)
         destination = formats.Destination(output, None, to_format)

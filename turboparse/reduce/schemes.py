@@ -9,12 +9,13 @@ from itertools import chain
 
 from turboparse.errors import TurboparseError
 from turboparse.formats import FORMATS, Item, as_graph, as_sentence
+from turboparse.formats.kinds import has_predicate_columns
 from turboparse.reduce.encoding import COMMENT, RULES_COMMENT, Encoding, digest
 from turboparse.reduce.escaping import unescape
 from turboparse.reduce.graphs.encoding import GRAPH_SCHEMES, TRIMS, GraphEncoding
-from turboparse.reduce.trees.encoding import TreeEncoding
+from turboparse.reduce.trees.encoding import FLAGS, TreeEncoding
 from turboparse.reduce.trees.skeleton import SCHEMES as TREE_SCHEMES
-from turboparse.treebank.sentence import Sentence
+from turboparse.treebank.sentence import DEPS, HEAD, Sentence
 from turboparse.treebank.tree import Tree
 
 __all__ = [
@@ -52,7 +53,10 @@ def choose(
         return TreeEncoding.choose(items, format, scheme, heads, strict, functions)
     if as_sentence(first).comment(COMMENT) and encoding_of(as_sentence(first)):
         raise first.error("this is encoded already")
-    as_graph(first)
+    if isinstance(first, Sentence) and not first.has(DEPS) and not has_predicate_columns(first):
+        if not first.has(HEAD):
+            raise first.error("there are no trees or graphs here to encode, only words")
+        first.tree_heads()
     if heads or strict or functions or scheme in TREE_SCHEMES:
         raise first.error(f"these options are for constituent trees, but the input is {format}")
     return GraphEncoding.choose(map(as_graph, items), format, scheme or "dfs", trim or "none")
@@ -73,7 +77,7 @@ def from_comment(comment: str, rules: str = "") -> Encoding:
             rules=rules,
             heads=said.pop("heads", ""),
             top=top and unescape(top),
-            **{flag: said.pop(flag, None) is not None for flag in ("strict", "functions", "gaps", "lemmas")},
+            **{flag: said.pop(flag, None) is not None for flag in FLAGS},
         )
     elif scheme in GRAPH_SCHEMES and said.get("trim", "none") in TRIMS:
         encoding = GraphEncoding(

@@ -22,6 +22,7 @@ from turboparse.treebank.normalise import strip_functions, strip_traces
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, Sentence
 from turboparse.treebank.tree import Tree
 
+FLAGS = ("strict", "functions", "gaps", "lemmas", "morph")
 EDGE_LABEL = re.compile(r"@[^+]*")
 
 
@@ -42,7 +43,9 @@ class TreeEncoding(Encoding):
     strict: bool = False  # one order for each modifier, as in a binarised tree
     functions: bool = False  # categories keep their function tags, and a model learns edge labels
     gaps: bool = field(default=False, compare=False)  # whether decoding may yield discontinuous phrases
-    lemmas: bool = field(default=False, compare=False)  # whether there is a lemma column, even if empty
+    # Whether the treebank has these columns, even if they are empty.
+    lemmas: bool = field(default=False, compare=False)
+    morph: bool = field(default=False, compare=False)
     top: str | None = field(default=WRAPPER, compare=False)  # the wrapper's label; None for no wrapper
 
     @staticmethod
@@ -71,7 +74,7 @@ class TreeEncoding(Encoding):
         )
 
     def settings(self) -> dict[str, str | bool | None]:
-        flags = {"strict": self.strict, "functions": self.functions, "gaps": self.gaps, "lemmas": self.lemmas}
+        flags = {flag: getattr(self, flag) for flag in FLAGS}
         return {"heads": self.heads or None, **flags, "top": self.top and escape(self.top)}
 
     @cached_property
@@ -112,7 +115,8 @@ class TreeEncoding(Encoding):
         if not self.spells_unaries or any(map(any, items.values())):
             sentence = with_items(sentence, items)
         gaps = self.gaps or not tree.is_continuous()
-        own = replace(self, top=headed.top, gaps=gaps, lemmas=tree.lemmas is not None)
+        lemmas, morph = tree.lemmas is not None, tree.morphology is not None
+        own = replace(self, top=headed.top, gaps=gaps, lemmas=lemmas, morph=morph)
         return sentence.with_comment(COMMENT, own.comment)
 
     def report_encoded(self, tally: Counter[str]) -> None:
@@ -142,6 +146,8 @@ class TreeEncoding(Encoding):
         tree = as_tree(sentence)
         if self.lemmas and tree.lemmas is None:
             tree.lemmas = [""] * len(tree)
+        if self.morph and tree.morphology is None:
+            tree.morphology = [""] * len(tree)
         tree.comments = without_encoding(tree.comments)
         tree.labels, tree.parents, tree.edges = assemble(skeleton, tree.labels[:-1], self.top)
         if SECONDARY.encode() in sentence.block:
@@ -157,6 +163,10 @@ class TreeEncoding(Encoding):
         if tally["repaired"]:
             kinds = "; ".join(f"{kind}: {tally[kind]:,}" for kind in REPAIRS if tally[kind])
             log.info(f"repaired {tally['repaired']:,} of {tally['trees']:,} trees ({kinds})")
+        if tally["crossing arcs"] and not self.heads and not self.gaps:  # Only --scheme gives no heads.
+            log.warning(
+                f"{self.format} cannot hold gaps; if the treebank has them, choose a format with --to"
+            )
         if tally["without chains"]:
             share = f"{tally['without chains']:,} of {tally['trees']:,} trees"
             log.warning(f"{share} lack unary phrases, since MISC holds none; -m MODEL predicts them")

@@ -83,7 +83,11 @@ def find_conjunctions(grammar: Iterable[Productions]) -> set[str]:
                 if 0 < position < len(children) - 1:
                     medial[label] += count
                     joining[label] += count * (children[position - 1] == children[position + 1] != label)
-    return {label for label in seen if medial[label] > 0.7 * seen[label] and joining[label] > 0.4 * (seen[label] + DOUBT)}
+    return {
+        label
+        for label in seen
+        if medial[label] > 0.7 * seen[label] and joining[label] > 0.4 * (seen[label] + DOUBT)
+    }
 
 
 def without(labels: set[str], phrases: Productions) -> Productions:
@@ -105,9 +109,7 @@ def fit(phrases: Productions, counts: Counter[str], telling: dict[str, float]) -
     for children, count in phrases.items():
         expected.add(children, [counts[label] * telling[label] for label in children], count)
     for _ in range(ITERATIONS):
-        head = {
-            label: log((expected.head[label] + SMOOTHING) * telling[label]) for label in counts
-        }
+        head = {label: log((expected.head[label] + SMOOTHING) * telling[label]) for label in counts}
         left, right = (
             {label: log(side[label] + SMOOTHING) for label in counts}
             for side in (expected.left, expected.right)
@@ -134,7 +136,9 @@ def rank(expected: Expectations, counts: Counter[str], category: str) -> list[st
         return "right" if sum(expected.balance[label] for label in labels) < 0 else "left"
 
     share = {label: expected.head[label] / (counts[label] + DOUBT) for label in counts}
-    ranked = sorted((label for label in counts if expected.head[label] >= 1), key=lambda one: (-share[one], one))
+    ranked = sorted(
+        (label for label in counts if expected.head[label] >= 1), key=lambda one: (-share[one], one)
+    )
     usual = [label for label in ranked if share[label] >= USUAL_HEAD and label != category]
     searches = [(f"{end(*usual)}-any", usual)] if usual else []
     others = sorted((label for label in ranked if label not in usual), key=lambda label: label != category)
