@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from types import FrameType
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -57,7 +57,7 @@ class Commands(click.Group):
             return result
         except BrokenPipeError:
             # The reader has all it wants. Status 0 keeps `… | head` usable under pipefail.
-            discard_stdout()
+            discard(sys.stdout)
             ctx.exit(0)
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
@@ -73,20 +73,23 @@ class Commands(click.Group):
         try:
             sys.stdout.flush()
         except OSError:
-            discard_stdout()
+            discard(sys.stdout)
         ctx.exit(1)
 
 
-def discard_stdout() -> None:
+def discard(stream: TextIO) -> None:
     """Keep Python's last flush from failing again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         erase_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-        sys.stderr.write(f"{erase_progress_bar}{prefix}{record.getMessage()}\n")
+        try:
+            sys.stderr.write(f"{erase_progress_bar}{prefix}{record.getMessage()}\n")
+        except OSError:  # Nobody reads the notes any more, but the work goes on.
+            discard(sys.stderr)
 
 
 def log_to_stderr() -> Callable[[], None]:

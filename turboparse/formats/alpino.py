@@ -51,7 +51,7 @@ class _Reader(XmlReader):
     def identifier(self, elements: list[Element]) -> str | None:
         """Usually a file holds one sentence, and its name is the only id."""
         given = [element.attributes.get("sentid") for element in elements if element.name == "sentence"]
-        alone = not self.open and not self.lines_before and self.source.path != STDIN_NAME
+        alone = not self.open and not self.sentences and self.source.path != STDIN_NAME
         name = split_name(self.source.path)[0] if alone and self.source.path.isprintable() else None
         return next(filter(None, [*given, elements[0].attributes.get("id"), name]), None)
 

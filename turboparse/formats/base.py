@@ -17,7 +17,6 @@ class Fault(NamedTuple):
 
     error: InputError
     text: bytes = b""  # as it stood in the file
-    ends_file: bool = False  # the rest of the file cannot be read either
     item: Item | None = None  # if it was read, and failed later
 
 

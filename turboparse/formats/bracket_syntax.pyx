@@ -10,10 +10,9 @@ import re
 
 from turboparse.errors import InputError
 from turboparse.formats import escapes, limits
-from turboparse.treebank.tree import Tree
+from turboparse.treebank.tree import WRAPPERS, Tree
 
-# A line that opens a whole tree, even where the one before it is still open.
-WRAPPER_START = re.compile(rb"\(\s*(\(|(ROOT|TOP|VROOT|S1)[\s(])")
+FIRST_LABEL = re.compile(rb"\s*\(?\s*([^\s()]*)")
 # Only trees that start like this use \( and \); in any other, a backslash is a letter.
 METADATA_START = re.compile(rb"\s*\(\s*\(META\s+\(ID")
 # Between trees: the Penn Treebank's copyright lines, comments, and the SGML of the Chinese Treebank.
@@ -21,10 +20,17 @@ IGNORED_LINE = re.compile(rb"[ \t]*(\n|\*x\*|#|<)")
 LEAF_DETAILS = ("lemma", "exp_seg", "exp_abbrev")
 HINT = "a bracket within a word is written -LRB- or -RRB-"
 cdef int MAX_UNINDENTED_LINES = 1000
+cdef size_t MAX_DEPTH = limits.MAX_DEPTH
 
 
 cdef inline bint is_space(char byte) noexcept nogil:
     return byte == c" " or c"\t" <= byte <= c"\r"
+
+
+cdef bint starts_tree(bytes text, Py_ssize_t at, Py_ssize_t open_tree) except -1:
+    """Whether an unindented bracket opens a new tree although the one before it is still open."""
+    label = FIRST_LABEL.match(text, at)[1]
+    return label.decode() in WRAPPERS or label == FIRST_LABEL.match(text, open_tree)[1]
 
 
 def split_trees(bytes text not None, long line, bint at_end):
@@ -48,7 +54,7 @@ def split_trees(bytes text not None, long line, bint at_end):
                 if not restart:
                     restart, restart_lines = end, lines
                 unindented += 1
-                if unindented > MAX_UNINDENTED_LINES or WRAPPER_START.match(text, end):
+                if unindented > MAX_UNINDENTED_LINES or starts_tree(text, end, start):
                     break
             while end < size - 1 and data[end] != c"\n":
                 if backslashes and data[end] == c"\\" and c"(" <= data[end + 1] <= c")":
@@ -174,7 +180,7 @@ cdef class Parser:
                 raise self.error(f"the tree that starts here lacks {missing}; {HINT}", start)
             if stack.empty():
                 return self.result(childless, line)
-            if not stack.size() & 1023 or not (len(self.words) + len(self.categories)) & 1023:
+            if stack.size() > MAX_DEPTH or not (len(self.words) + len(self.categories) + 1) & 1023:
                 limits.check_tree(len(self.words), len(self.categories), stack.size(), self.path, line)
 
     cdef int leaf(self, str tag) except -1:
@@ -253,7 +259,8 @@ cdef class Parser:
                     raise self.error(f"() holds nothing; {HINT}", start)
             label, start = childless[0]
             more = f", and {len(childless) - 1} more like it" * (len(childless) > 1)
-            logging.getLogger("turboparse").warning("%s", self.error(f"left out the empty ({label} ){more}", start))
+            warning = self.error(f"left out the empty ({label} ){more}", start)
+            logging.getLogger("turboparse").warning("%s", warning)
         parents = [parent + count if parent >= 0 else -1 for parent in self.word_parents]
         parents += [parent + count if parent >= 0 else -1 for parent in self.phrase_parents]
         lemmas = [self.lemmas.get(word, "") for word in range(count)] if self.lemmas else None

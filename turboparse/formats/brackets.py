@@ -11,10 +11,15 @@ from turboparse.treebank.tree import Tree
 
 
 def read(source: Source) -> Iterator[base.Batch]:
-    rest, line = b"", 1
+    rest, line, next_try = b"", 1, 0
     for chunk, _ in source.lines():
-        runs, rest, line = split_trees(rest + chunk, line, at_end=False)
+        rest += chunk
+        if len(rest) < min(next_try, limits.MAX_BYTES):
+            continue
+        runs, rest, line = split_trees(rest, line, at_end=False)
         yield _parse(runs, source)
+        # A huge tree is not scanned again for every chunk.
+        next_try = 2 * len(rest) if len(rest) > 1 << 19 else 0
         if len(rest) > limits.MAX_BYTES:
             raise limits.too_large(source.path, line, "the tree", "look for a missing closing bracket")
     yield _parse(split_trees(rest, line, at_end=True)[0], source)

@@ -80,18 +80,14 @@ class Skipped:
     """Reports and counts broken sentences, and keeps their text in `file` if there is one."""
 
     file: BinaryIO | None = None
-    sentences: int = 0
-    files: int = 0
+    count: int = 0
 
     def add(self, fault: Fault) -> None:
-        logger.warning("%s (skipped%s)", fault.error, ", with the rest of the file" * fault.ends_file)
-        self.files += fault.ends_file
-        self.sentences += not fault.ends_file
+        logger.warning("%s (skipped)", fault.error)
+        self.count += 1
         if self.file:
             self.file.write(fault.text)
 
     def report(self, written: int) -> None:
-        if self.sentences or self.files:
-            skipped = f"{self.sentences} sentence{'s' * (self.sentences != 1)}"
-            rests = f" and the rest of {self.files} file{'s' * (self.files > 1)}" * (self.files > 0)
-            logger.warning("skipped %s%s; wrote %d", skipped, rests, written)
+        if self.count:
+            logger.warning("skipped %d sentence%s, wrote %d", self.count, "s" * (self.count > 1), written)

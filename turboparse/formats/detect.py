@@ -74,8 +74,12 @@ def _column_dialect(fields: list[str], comments: str, path: str) -> str:
         return "sdp"
     if count >= 13 and re.fullmatch(r"\d+|_", fields[9]) and fields[12] in ("Y", "_"):
         return "conll09"
+    if count == 12 and fields[9].isdigit():
+        return "conll09"
     if count >= 11 and fields[8].isdigit():
         return "conll08"
+    if count == 8 and fields[6].isdigit() and not comments.strip():
+        return "conllx"
     # With both last columns empty, CoNLL-X is CoNLL-U.
     if count == 10 and (fields[8].isdigit() or split_name(path)[1] == ".conllx"):
         return "conllx"

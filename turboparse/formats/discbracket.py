@@ -62,4 +62,4 @@ class Writer(base.Writer):
     def render(self, item: base.Item) -> bytes:
         tree = as_tree(item)
         comments = "".join(f"\t{comment}" for comment in tree.comments)
-        return b"%b%b\n" % (render(tree, True), comments.encode())
+        return b"%b%b\n" % (render(tree, True) or b"", comments.encode())

@@ -70,7 +70,7 @@ class Writer(base.Writer):
     def render(self, item: base.Item) -> bytes:
         layout, sentence = self.layout, as_sentence(item)
         graph = item if isinstance(item, Graph) else None
-        native = sentence.native and Native(*sentence.native)
+        native = Native(*sentence.native) if sentence.native else None
         if not native or native.format != layout.name:
             if graph is None and has_predicate_columns(sentence):
                 graph = as_graph(sentence)

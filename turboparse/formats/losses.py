@@ -123,6 +123,4 @@ class Losses:
     def report(self) -> None:
         for format, lost in self.lost.items():
             if names := dict.fromkeys(content.name for content in CONTENTS if content.name in lost):
-                logging.getLogger("turboparse").info(
-                    "%s cannot hold, and so lacks: %s", format, ", ".join(names)
-                )
+                logging.getLogger("turboparse").info("%s cannot hold: %s", format, ", ".join(names))

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
 from turboparse.errors import TurboparseError
@@ -17,23 +17,29 @@ def open_output(path: str | os.PathLike[str] | None) -> Iterator[BinaryIO]:
 
     The suffixes .gz, .bz2 and .xz compress it.
     """
-    if path is None or path == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    path = os.fspath(path)
+    name = "-" if path is None else os.fspath(path)
     try:
         with ExitStack() as stack:
-            file: Any = stack.enter_context(open(path, "ab") if is_device(path) else _atomic(path))
-            if compression := split_name(path)[2]:
+            file: Any = stack.enter_context(_stdout() if name == "-" else _file(name))
+            if compression := split_name(name)[2]:
                 from xopen import xopen
 
                 file = stack.enter_context(xopen(file, "wb", threads=0, format=compression[1:]))
             yield file
     except OSError as error:
         if error.filename is None or str(error.filename).endswith(".part"):
-            error.filename = path
+            error.filename = "<stdout>" if name == "-" else name
         raise
+
+
+@contextmanager
+def _stdout() -> Iterator[BinaryIO]:
+    yield sys.stdout.buffer
+    sys.stdout.buffer.flush()
+
+
+def _file(path: str) -> AbstractContextManager[BinaryIO]:
+    return open(path, "ab") if is_device(path) else _atomic(path)
 
 
 def is_device(path: str) -> bool:

@@ -26,7 +26,7 @@ class Writer(base.Writer):
         tree = as_tree(item)
         nodes = "".join(f"{comment} " for comment in tree.comments if is_metadata(comment))
         identifier = f" (ID {_token(tree.id)})" if tree.id and f"(ID-LOCAL {tree.id})" not in nodes else ""
-        lemmas = tree.lemmas and [f" (lemma {_token(lemma)})".encode() * bool(lemma) for lemma in tree.lemmas]
+        lemmas = [f" (lemma {_token(lemma)})".encode() * bool(lemma) for lemma in tree.lemmas or ()]
         if not tree.words or not (nodes or identifier):
             return continuous(tree, lemmas or None) + b"\n\n"
         children = continuous(set_root(tree, ""), lemmas or None)[2:-1]

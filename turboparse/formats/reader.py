@@ -88,7 +88,7 @@ def _selected(batches: Iterable[Batch], ranges: list[range]) -> Iterator[Batch]:
         yield [
             entry
             for number, entry in enumerate(batch[: last - count], count + 1)
-            if any(number in numbers for numbers in ranges) or (isinstance(entry, Fault) and entry.ends_file)
+            if any(number in numbers for numbers in ranges)
         ]
         if (count := count + len(batch)) >= last:
             return

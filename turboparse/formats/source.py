@@ -5,24 +5,26 @@ import io
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from turboparse.errors import InputError
-from turboparse.formats.limits import MAX_BYTES, too_large
+from turboparse.formats import limits
 from turboparse.formats.lines import after_last_blank_line, count_lines
 
 CHUNK_BYTES = 1 << 17
+LINE_ENDS = "only LF or CRLF ends a line"
 STDIN_NAME = "<stdin>"
-COMPRESSION_MAGIC = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\x00")
+GZIP_MAGIC = b"\x1f\x8b"
+COMPRESSION_MAGIC = (GZIP_MAGIC, b"BZh", b"\xfd7zXZ\x00")
 
 
 class Source:
     """Every method returns what has arrived so far rather than wait for a full chunk."""
 
-    def __init__(self, path: str, read: Callable[[], bytes], encoding: str | None = None) -> None:
+    def __init__(self, path: str, chunks: Iterator[bytes], encoding: str | None = None) -> None:
         self.path, self.encoding = path, encoding
-        self._read = read
+        self._chunks = chunks
         self._ahead: list[bytes] = []
         self.notes: set[str] = set()
 
@@ -33,7 +35,7 @@ class Source:
 
     def look_ahead(self) -> Iterator[str]:
         """Ever longer beginnings of the text, loosely decoded. They will be read again."""
-        while data := self._read():
+        for data in self._chunks:
             self._ahead.append(data)
             text = b"".join(self._ahead).decode(self.encoding or "utf-8", "ignore")
             yield text.removeprefix("\ufeff")
@@ -42,7 +44,7 @@ class Source:
         """The bytes as they are, for a format that declares its own encoding."""
         while self._ahead:
             yield self._ahead.pop(0)
-        yield from iter(self._read, b"")
+        yield from self._chunks
 
     def text(self) -> Iterator[bytes]:
         """Chunks of whole characters, without byte-order mark or the CR of CRLF."""
@@ -57,7 +59,7 @@ class Source:
             if chunk:
                 yield chunk
         if held:
-            yield b"\n"
+            yield held
 
     def _utf8(self) -> Iterator[bytes]:
         encoding = self.encoding or "utf-8"
@@ -88,11 +90,13 @@ class Source:
     def lines(self) -> Iterator[tuple[bytes, int]]:
         """Chunks of whole lines, each with the number of its first line."""
         chunks = ((chunk, chunk.rfind(b"\n") + 1) for chunk in self.text())
-        for chunk, line in self._regroup(chunks, "the line", "only LF or CRLF ends a line"):
+        for chunk, line in self._regroup(chunks, "the line", LINE_ENDS):
+            if line == 1 and b"\r" in chunk and b"\n" not in chunk:
+                raise InputError(self.path, 1, f"the lines end in CR alone, but {LINE_ENDS}")
             if b"\xef" in chunk:
                 # `cat` leaves each file's byte-order mark at the start of a line.
                 chunk = chunk.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
-            yield chunk if chunk.endswith(b"\n") else chunk + b"\n", line
+            yield chunk if chunk.endswith(b"\n") else chunk.removesuffix(b"\r") + b"\n", line
 
     def records(self, after_last: Callable[[bytes], int], remedy: str) -> Iterator[tuple[bytes, int]]:
         """As `lines`, cut only where `after_last` finds the end of a sentence among whole lines."""
@@ -118,14 +122,14 @@ class Source:
             if cut < len(chunk):
                 pending.append(chunk[cut:])
                 size += len(chunk) - cut
-            if size > MAX_BYTES:
-                raise too_large(self.path, line, unit, remedy)
+            if size > limits.MAX_BYTES:
+                raise limits.too_large(self.path, line, unit, remedy)
         if pending:
             yield b"".join(pending), line
 
 
 class _Resumed(io.RawIOBase):
-    """A stream with its first bytes put back. Reads stay short, so a decompressor never waits for more."""
+    """A stream with its first bytes put back. Long reads return what there is, so nothing waits for more."""
 
     def __init__(self, start: bytes, rest: io.RawIOBase) -> None:
         self._start, self._rest = start, rest
@@ -139,6 +143,8 @@ class _Resumed(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._start[: len(buffer)] or self._rest.read(len(buffer)) or b""
         self._start = self._start[len(data) :]
+        if len(data) == 1 and len(buffer) == len(GZIP_MAGIC):  # gzip asks only once for a member's magic.
+            data += self._rest.read(1) or b""
         buffer[: len(data)] = data
         return len(data)
 
@@ -147,47 +153,37 @@ class _Resumed(io.RawIOBase):
 def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
     """Open a file, or stdin for "-", whether or not it is compressed."""
     name = STDIN_NAME if path == "-" else path
-    with ExitStack() as stack:
-        file = stack.enter_context(
-            io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
-        )
+    with io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-") as file:
         start = file.read(CHUNK_BYTES)
         while start and any(magic.startswith(start) for magic in COMPRESSION_MAGIC):
             if not (more := file.read(CHUNK_BYTES)):
                 break
             start += more
-        if start.startswith(COMPRESSION_MAGIC):
-            yield Source(name, _decompressing(name, _Resumed(start, file), stack), encoding)
-        else:
-            yield Source(name, _until_end(start, file), encoding)
+        chunks = (
+            _decompressed(name, start, file) if start.startswith(COMPRESSION_MAGIC) else _plain(start, file)
+        )
+        yield Source(name, chunks, encoding)
 
 
-def _until_end(start: bytes, file: io.FileIO) -> Callable[[], bytes]:
-    """Reading stops for good at the first end of file, which on a terminal takes a key press each time."""
-
-    def chunks() -> Iterator[bytes]:
-        data = start
-        while data:
-            yield data
-            data = file.read(CHUNK_BYTES)
-
-    remaining = chunks()
-    return lambda: next(remaining, b"")
+def _plain(data: bytes, file: io.FileIO) -> Iterator[bytes]:
+    while data:
+        yield data
+        data = file.read(CHUNK_BYTES)
 
 
-def _decompressing(name: str, compressed: Any, stack: ExitStack) -> Callable[[], bytes]:
+def _decompressed(name: str, start: bytes, file: io.FileIO) -> Iterator[bytes]:
     # Importing xopen takes as long as the rest of the start-up, so plain files go without it.
+    import gzip
+
     from xopen import xopen
 
-    file: Any = stack.enter_context(xopen(compressed, "rb", threads=0))
-
-    def read() -> bytes:
-        try:
-            data: bytes = file.read1(CHUNK_BYTES)
-        except EOFError:
-            raise InputError(name, 0, "the compressed data ends early; the file is truncated") from None
-        except Exception as error:  # Each decompressor that xopen may choose has an error class of its own.
-            raise InputError(name, 0, f"the compressed data is damaged ({error})") from None
-        return data
-
-    return read
+    compressed: Any = _Resumed(start, file)
+    # The faster gzip reader that xopen prefers would wait on a pipe until its buffer is full.
+    on_pipe = start.startswith(GZIP_MAGIC) and not file.seekable()
+    opened: Any = gzip.open(compressed) if on_pipe else xopen(compressed, "rb", threads=0)
+    try:
+        yield from iter(lambda: opened.read1(CHUNK_BYTES), b"")
+    except EOFError:
+        raise InputError(name, 0, "the compressed data ends early; the file is truncated") from None
+    except Exception as error:  # Each decompressor has an error class of its own.
+        raise InputError(name, 0, f"the compressed data is damaged ({error})") from None

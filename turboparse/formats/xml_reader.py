@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from xml.parsers import expat
 
 from turboparse.errors import InputError
 from turboparse.formats import base, limits
-from turboparse.formats.source import Source
+from turboparse.formats.source import STDIN_NAME, Source
 from turboparse.treebank.tree import Tree
 
 Attributes = dict[str, str]
@@ -29,6 +30,7 @@ class XmlReader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.batch: base.Batch = []
+        self.sentences = 0
         self.lines_before = 0  # in the documents that `cat` put before this one
 
     def tree(self, elements: list[Element], tree: Tree) -> Tree:
@@ -37,16 +39,25 @@ class XmlReader:
 
     def read(self) -> Iterator[base.Batch]:
         self.begin_document()
-        try:
-            for chunk in self.source.text() if self.source.encoding else self.source.raw():
-                self.feed(chunk, final=False)
+        chunks = self.source.text() if self.source.encoding else self.source.raw()
+        for chunk in chain(chunks, [None]):
+            try:
+                self.feed(chunk)
+            except InputError as error:
                 yield self.batch
-                self.batch = []
-            if self.fed:
-                self.feed(b"", final=True)
-        except InputError as error:
-            self.batch.append(base.Fault(error, bytes(self.held), ends_file=True))
-        yield self.batch
+                yield [self.whole_file_fault(error, chunks)]
+                return
+            yield self.batch
+            self.batch = []
+
+    def whole_file_fault(self, error: InputError, chunks: Iterator[bytes]) -> base.Fault:
+        """Broken XML can be skipped only if it is known to cost one sentence: in a small file of its own."""
+        alone = self.outer_elements[0] == self.sentence_element and self.source.path != STDIN_NAME
+        if not alone or self.sentences or next(chunks, None):
+            raise error
+        if self.held.count(f"<{self.sentence_element}".encode()) > 1:
+            raise error
+        return base.Fault(error, bytes(self.held))
 
     def begin_document(self) -> None:
         self.parser = expat.ParserCreate("utf-8" if self.source.encoding else None)
@@ -58,15 +69,18 @@ class XmlReader:
         self.elements: list[Element] = []
         self.open: list[int] = []  # indices of elements; -1 for those outside any sentence
         self.held = bytearray()  # what was fed since the last sentence
-        self.fed, self.has_doctype = 0, False
+        self.fed, self.has_doctype, self.has_root = 0, False, False
 
-    def feed(self, chunk: bytes, final: bool) -> None:
+    def feed(self, chunk: bytes | None) -> None:
+        """None is the end of the file."""
+        if chunk is None:
+            while self.fed and (rest := self.parse(b"", final=True)):
+                self.feed(rest)
+            return
         while chunk := chunk if self.fed else self.without_leading_space(chunk):
             self.held += chunk
             self.fed += len(chunk)
             chunk = self.parse(chunk, final=False)
-        if final:
-            self.parse(b"", final=True)
         if len(self.held) > limits.MAX_BYTES:
             raise limits.too_large(
                 self.source.path, self.line(), "the sentence", "look for a missing end tag"
@@ -85,7 +99,7 @@ class XmlReader:
         except expat.ExpatError as error:
             rest = bytes(self.held[self.held_index(self.parser.ErrorByteIndex) :])
             reason = expat.ErrorString(error.code)
-            if reason == expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT and not final:
+            if self.has_root and not self.open and rest:
                 self.lines_before += error.lineno - 1
                 self.begin_document()
                 return rest
@@ -136,6 +150,7 @@ class XmlReader:
                 f"the corpus lies in other files; name them, such as {attributes['external'][:80]}"
             )
         open.append(len(elements) - 1)
+        self.has_root = True
         if len(open) > limits.MAX_DEPTH:
             limits.check_tree(0, 0, len(open), self.source.path, self.line())
 
@@ -157,6 +172,7 @@ class XmlReader:
         except InputError as error:
             self.batch.append(base.Fault(error, bytes(self.held[:end]) + f"</{name}>\n".encode()))
         del self.held[:end]
+        self.sentences += 1
 
 
 def check_values(tree: Tree) -> None:

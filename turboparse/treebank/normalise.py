@@ -14,13 +14,15 @@ HISTORICAL_TRACE = re.compile(r"(\*|\*\w+\*|0)([-=]\d+)?")
 def traces(tree: Tree) -> list[bool]:
     """Which words are empty elements."""
     tags = tree.labels[: len(tree)]
-    # Such a corpus is known by an ID under an unlabelled top; elsewhere `*` and `0` are words.
-    if tree.words and tree.id and tree.labels[-1] == "" and not tree.comments and TRACE_TAG not in tags:
-        return [
-            tag == "CODE" or (bool(HISTORICAL_TRACE.fullmatch(word)) and not tag.startswith(("NUM", "CD")))
-            for word, tag in zip(tree.words, tags, strict=True)
-        ]
-    return [tag == TRACE_TAG for tag in tags]
+    if not tree.words or tree.labels[-1] != "" or TRACE_TAG in tags:
+        return [tag == TRACE_TAG for tag in tags]
+    # A historical corpus is known by an ID node under an unlabelled top; elsewhere `*` and `0` are words.
+    historical = tree.id is not None and not any(comment.startswith("(META ") for comment in tree.comments)
+    return [
+        tag == "CODE"
+        or (historical and bool(HISTORICAL_TRACE.fullmatch(word)) and not tag.startswith(("NUM", "CD")))
+        for word, tag in zip(tree.words, tags, strict=True)
+    ]
 
 
 def strip_traces(tree: Tree) -> Tree:

@@ -1,6 +1,6 @@
 """Raw text on its way to a tokeniser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from turboparse.errors import InputError
 
@@ -15,8 +15,8 @@ class Passage:
 
     text: str
     starts_paragraph: bool = True
-    path: str = ""
-    line: int = 0
+    path: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
 
     def error(self, cause: str) -> InputError:
         return InputError(self.path, self.line, cause)

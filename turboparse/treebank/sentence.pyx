@@ -248,7 +248,7 @@ cdef class Sentence:
                 continue
             joined = ("\n".join(columns[column]) + "\n").encode()
             if joined.count(b"\n") != len(self) or b"\t" in joined or b"\n\n" in b"\n" + joined:
-                raise self.error(f"{COLUMN_NAMES[column]} needs one value a word, without tabs or line breaks")
+                raise self.error(f"{COLUMN_NAMES[column]} needs one value a word, with no tab or line break")
             held.append(joined)
             text = joined
             for _ in range(self.words.count):
