@@ -1,0 +1,154 @@
+// The vector loops of the template engine: keys of sixteen templates at a time, and sums of weights.
+//
+// A feature's key is seed + sum(atom * multiplier) modulo 2^32, with a random odd multiplier for each
+// atom of each template, and its weight's index is the key's top bits (multiply-shift hashing). The
+// sum splits by word, so each word's share is computed once a sentence, as its row.
+#pragma once
+#include "engine.h"
+
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#define FOR_EACH_CPU
+#elif __GNUC__ >= 12
+#define FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+#endif
+#define INLINE static inline __attribute__((always_inline))
+
+FOR_EACH_CPU static void fill_rows(const Program* compiled, const Context* context, int first, int last) {
+    const Program program = *compiled;
+    for (long word = first; word <= last; word++) {
+        const Slot* atoms = context->words + word * program.word_slots;
+        for (int row = 0; row < program.rows; row++) {
+            Lanes sum = {};
+            for (int term = program.word_first[row]; term < program.word_first[row + 1]; term++)
+                sum += atoms[program.word_offsets[term]] * *(const Lanes*)(program.word_multipliers + term);
+            *(Lanes*)(context->rows + word * program.rows + row) = sum;
+        }
+    }
+}
+
+INLINE void fill_indices(const Program& program, const Block* rows, const Slot* part, int shift, Block* out) {
+    for (int block = 0; block < program.blocks; block++) {
+        Lanes key = *(const Lanes*)(program.seeds + block);
+        for (int row = program.role_first[block]; row < program.role_first[block + 1]; row++)
+            key += *(const Lanes*)(rows + (long)(int)part[program.role_slots[row]] * program.rows + row);
+        for (int term = program.part_first[block]; term < program.part_first[block + 1]; term++)
+            key += part[program.part_offsets[term]] * *(const Lanes*)(program.part_multipliers + term);
+        *(Lanes*)(out + block) = key >> shift;
+    }
+}
+
+INLINE uint64_t set_members(const Program& program, const Slot* words, const Slot* part, int t) {
+    SetSource source = program.sets[t - program.plain];
+    const Slot* at = source.role < 0 ? part : words + (long)(int)part[source.role] * program.word_slots;
+    return at[source.slot] | (uint64_t)at[source.slot + 1] << 32;
+}
+
+// Every feature of one part: its weight's index, and for a set's members their template. Member k lies
+// k * stride on from its template's index.
+INLINE int list_features(const Program& program, const Context& context, const Slot* part, int shift,
+                         int stride, Block* indices, int* templates) {
+    fill_indices(program, context.rows, part, shift, indices);
+    const uint32_t last = stride > 1 ? UINT32_MAX >> shift : UINT32_MAX;  // single weights fit the spare end
+    Slot *index = (Slot*)indices, bases[MAX_SETS];
+    int count = program.plain;
+    for (int t = program.plain; t < program.templates; t++) bases[t - program.plain] = index[t];
+    for (int t = program.plain; t < program.templates; t++)
+        for (uint64_t set = set_members(program, context.words, part, t); set; set &= set - 1) {
+            templates[count] = t;
+            index[count++] = (bases[t - program.plain] + __builtin_ctzll(set) * stride) & last;
+        }
+    return count;
+}
+
+FOR_EACH_CPU static int part_features(const Program* program, const Context* context, const void* part,
+                                      int shift, int stride, Block* indices, int* templates) {
+    for (int t = 0; t < program->plain; t++) templates[t] = t;
+    return list_features(*program, *context, (const Slot*)part, shift, stride, indices, templates);
+}
+
+INLINE int frozen_sum(const Program& program, const Slot* words, const Slot* part, const Slot* index,
+                      const int16_t* weights) {
+    int sum = 0, t = 0;
+    for (; t + 4 <= program.plain; t += 4) {
+        sum += weights[index[t]] + weights[index[t + 1]] + weights[index[t + 2]] + weights[index[t + 3]];
+        asm("" : "+r"(sum));  // plain loads beat what the vectoriser makes of this loop
+    }
+    for (; t < program.plain; t++) sum += weights[index[t]];
+    for (; t < program.templates; t++)
+        for (uint64_t set = set_members(program, words, part, t); set; set &= set - 1)
+            sum += weights[index[t] + __builtin_ctzll(set)];
+    return sum;
+}
+
+INLINE float learning_sum(const Program& program, const Context& context, const Slot* part, const Slot* index,
+                          const float* weights) {
+    float even = 0, odd = 0;
+    int t = 0;
+    for (; t + 2 <= program.plain; t += 2) {
+        even += context.keep[t] * weights[index[t]];
+        odd += context.keep[t + 1] * weights[index[t + 1]];
+    }
+    for (; t < program.plain; t++) even += context.keep[t] * weights[index[t]];
+    for (; t < program.templates; t++)
+        for (uint64_t set = set_members(program, context.words, part, t); set; set &= set - 1)
+            odd += context.keep[t] * weights[index[t] + __builtin_ctzll(set)];
+    return even + odd;
+}
+
+// scores[p] = the sum of part p's weights. Keys are made for several parts before any weight is read,
+// so that the reads, which miss the cache, overlap.
+FOR_EACH_CPU static void sum_weights(const Program* compiled, const Context* context, const Table* table,
+                                     const void* parts, int count, float* scores) {
+    enum { BUFFER = 64 };
+    const Program program = *compiled;
+    const int group = BUFFER / program.blocks;
+    Block buffer[BUFFER];
+    for (int start = 0; start < count; start += group) {
+        const int size = count - start < group ? count - start : group;
+        const Slot* first = (const Slot*)parts + (long)start * program.part_slots;
+        for (int p = 0; p < size; p++)
+            fill_indices(program, context->rows, first + p * program.part_slots, table->shift,
+                         buffer + p * program.blocks);
+        for (int p = 0; p < size; p++) {
+            const Slot* index = (const Slot*)(buffer + p * program.blocks);
+            const Slot* part = first + p * program.part_slots;
+            scores[start + p] = table->frozen
+                ? frozen_sum(program, context->words, part, index, table->frozen) * table->scale
+                : learning_sum(program, *context, part, index, table->learning);
+        }
+    }
+}
+
+// scores[p * width + c] = part p's score for class c. A feature's classes lie side by side from its
+// index on, so the table has MAX_CLASSES spare weights at its end. The width is a multiple of LANES.
+FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context, const Table* table,
+                                  const void* parts, int count, int width, float* scores) {
+    typedef int16_t Shorts __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
+    typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+    typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    Block indices[MAX_FEATURES / LANES];
+    int templates[MAX_FEATURES];
+    const Slot* index = (const Slot*)indices;
+    for (int t = 0; t < program->plain; t++) templates[t] = t;
+    for (long p = 0; p < count; p++) {
+        const Slot* part = (const Slot*)parts + p * program->part_slots;
+        const int features = list_features(*program, *context, part, table->shift, width + 1, indices, templates);
+        for (int c = 0; c < width; c += LANES) {
+            Floats sum = {};
+            if (const int16_t* weights = table->frozen) {
+                Ints whole = {};
+                for (int f = 0; f < features; f++) {
+                    const Shorts row = *(const Shorts*)(weights + index[f] + c);
+                    for (int lane = 0; lane < LANES; lane++) whole[lane] += row[lane];
+                }
+                sum = __builtin_convertvector(whole, Floats) * table->scale;
+            } else {
+                for (int f = 0; f < features; f++)
+                    sum += context->keep[templates[f]] * *(const Floats*)(table->learning + index[f] + c);
+            }
+            *(Floats*)(scores + p * width + c) = sum;
+        }
+    }
+}

@@ -1,0 +1,153 @@
+"""Averaged online learning over minibatches, with the same result on any number of threads.
+
+Threads first share out a batch's examples, against weights that stand still. Then each applies all the
+batch's gradients, in order, to its own stripes of the table.
+"""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.atomic cimport atomic
+from libcpp.vector cimport vector
+
+from turboparse.learn.task cimport Lesson, Task
+from turboparse.score.hashing cimport mix64
+from turboparse.score.weights cimport Change, Gradient, Weights
+
+import numpy as np
+
+from turboparse.score.weights import allocate
+
+
+cdef extern from "barrier.h" nogil:
+    cdef cppclass Barrier:
+        void wait(int threads)
+
+cdef extern from * nogil:
+    void __builtin_prefetch(const void*, int)
+
+cdef enum Rule:
+    PERCEPTRON, MIRA, ADAGRAD
+
+cdef enum:
+    STRIPE_BITS = 6  # threads never write to the same cache line
+    LOOKAHEAD = 16
+
+RULES = {"perceptron": PERCEPTRON, "mira": MIRA, "adagrad": ADAGRAD}
+
+cdef struct History:
+    float squares  # the sum of squared gradients
+    float lag  # the sum of step * change: the mean weight is weight - lag / steps
+
+
+cdef float merge(Gradient& gradient, vector[int]& places) noexcept nogil:
+    """Sum the changes to each weight, in order of first mention. Returns the squared norm."""
+    cdef size_t size = 64, distinct = 0, i
+    cdef uint32_t at
+    cdef double norm = 0
+    while size < 2 * gradient.size():
+        size *= 2
+    places.assign(size, -1)
+    for i in range(gradient.size()):
+        at = (gradient[i].index * 0x9e3779b1U >> 8) & (size - 1)
+        while places[at] >= 0 and gradient[places[at]].index != gradient[i].index:
+            at = (at + 1) & (size - 1)
+        if places[at] >= 0:
+            gradient[places[at]].amount += gradient[i].amount
+        else:
+            places[at] = distinct
+            gradient[distinct] = gradient[i]
+            distinct += 1
+    gradient.resize(distinct)
+    for i in range(distinct):
+        norm += gradient[i].amount * gradient[i].amount
+    return norm
+
+
+@cython.final
+cdef class Learner:
+    cdef Weights weights
+    cdef object history_array
+    cdef float* values
+    cdef History* history
+    cdef Rule rule
+    cdef float rate
+    cdef Lesson lesson
+    cdef int batch, threads
+    cdef long steps
+    cdef vector[Gradient] shares  # [place in the batch * threads + the thread that applies it]
+    cdef atomic[int] claimed
+    cdef Barrier barrier
+
+    def __init__(self, int bits, str rule, float rate, float dropout, int batch, int threads, uint64_t seed):
+        """`rate` is AdaGrad's learning rate, or MIRA's cap on a step."""
+        self.weights = Weights.zeros(bits)
+        self.history_array = allocate(2 * self.weights.array.size, np.float32)
+        self.values = <float*><size_t>self.weights.array.ctypes.data
+        self.history = <History*><size_t>self.history_array.ctypes.data
+        self.rule, self.rate, self.batch, self.threads = RULES[rule], rate, batch, threads
+        self.lesson = Lesson(&self.weights.table, self.rule != PERCEPTRON, dropout, seed)
+        self.shares.resize(batch * threads)
+        self.claimed.store(0)
+
+    def run(self, Task task, int thread, list examples):
+        """Learn from these examples. Every thread must make this call, each with its own task."""
+        cdef vector[int] order = examples
+        cdef Gradient gradient
+        cdef vector[int] places
+        cdef int start = 0, size, place
+        cdef long step = self.steps
+        with nogil:
+            while start < <int>order.size():
+                size = min(self.batch, <int>order.size() - start)
+                place = self.claimed.fetch_add(1)
+                while place < size:
+                    self.study(task, order[start + place], place, step, gradient, places)
+                    place = self.claimed.fetch_add(1)
+                self.barrier.wait(self.threads)
+                for place in range(size):
+                    self.apply(self.shares[place * self.threads + thread], step)
+                start, step = start + size, step + 1
+                if thread == 0:
+                    self.claimed.store(0)
+                    self.steps = step
+                self.barrier.wait(self.threads)
+
+    cdef void study(self, Task task, int example, int place, long step, Gradient& gradient,
+                    vector[int]& places) noexcept nogil:
+        cdef Lesson lesson = self.lesson
+        cdef Gradient* shares = &self.shares[place * self.threads]
+        cdef Change change
+        cdef float loss, norm, size = 1
+        cdef int thread
+        lesson.seed = mix64(mix64(lesson.seed + step) + example)
+        gradient.clear()
+        loss = task.learn(example, &lesson, gradient)
+        norm = merge(gradient, places)
+        if self.rule == MIRA:
+            size = min(self.rate, loss / norm) if loss > 0 and norm > 0 else 0
+        for thread in range(self.threads):
+            shares[thread].clear()
+        for change in gradient:
+            if size and not -1e-4 < change.amount < 1e-4:
+                thread = <uint32_t>(change.index << (20 - STRIPE_BITS) & 0xfff00000U) * <uint64_t>self.threads >> 32
+                shares[thread].push_back(Change(change.index, size * change.amount))
+
+    cdef void apply(self, const Gradient& changes, float step) noexcept nogil:
+        cdef size_t i
+        cdef History* history
+        cdef float amount
+        for i in range(changes.size()):
+            if i + LOOKAHEAD < changes.size():
+                __builtin_prefetch(self.history + changes[i + LOOKAHEAD].index, 1)
+                __builtin_prefetch(self.values + changes[i + LOOKAHEAD].index, 1)
+            history, amount = self.history + changes[i].index, changes[i].amount
+            if self.rule == ADAGRAD:
+                history.squares += amount * amount
+                amount *= self.rate / sqrtf(history.squares + <float>1)
+            self.values[changes[i].index] += amount
+            history.lag += step * amount
+
+    def average(self):
+        """The mean of the weights over all steps so far."""
+        return self.weights.array - self.history_array[1::2] / np.float32(max(self.steps, 1))

@@ -1,0 +1,82 @@
+"""The training loop of every model."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from turboparse.learn.learner import Learner
+from turboparse.learn.task import Task
+from turboparse.score.weights import Weights
+
+# Between two stretches the main thread shows progress and can be interrupted.
+BATCHES_A_STRETCH = 64
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How one table of weights is learned."""
+
+    bits: int
+    epochs: int
+    rule: str = "adagrad"  # or "perceptron" or "mira"; all are averaged
+    rate: float = 0.05  # AdaGrad's learning rate, or MIRA's cap on a step
+    dropout: float = 0.0  # the share of templates hidden from each example
+
+
+def _no_progress(name: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """What all the tables of one training run share."""
+
+    seed: int = 1
+    threads: int = 1
+    progress: Callable[[str, int, int], None] = _no_progress  # name, examples done, examples in all
+
+    def fit(
+        self,
+        name: str,
+        make_task: Callable[[], Task],
+        examples: Sequence[int],
+        recipe: Recipe,
+        evaluate: Callable[[Weights], float] | None = None,
+    ) -> Weights:
+        """Learn from the examples with these numbers. `evaluate` picks the best epoch; else the last is."""
+        seed = zlib.crc32(f"{name} {self.seed}".encode())
+        shuffler = np.random.RandomState(seed)
+        batch = min(max(len(examples) // 400, 4), 32)
+        threads = min(self.threads, batch)
+        learner = Learner(recipe.bits, recipe.rule, recipe.rate, recipe.dropout, batch, threads, seed)
+        tasks = [make_task() for _ in range(threads)]
+        best: tuple[float, Weights] | None = None
+        with ThreadPoolExecutor(threads) as pool:
+            for epoch in range(recipe.epochs):
+                order = shuffler.permutation(examples).tolist()
+                for start in range(0, len(order), batch * BATCHES_A_STRETCH):
+                    stretch = order[start : start + batch * BATCHES_A_STRETCH]
+                    list(pool.map(learner.run, tasks, range(threads), [stretch] * threads))
+                    self.progress(name, epoch * len(order) + start + len(stretch), recipe.epochs * len(order))
+                if evaluate and epoch >= recipe.epochs // 3:
+                    weights = Weights.freeze(learner.average())
+                    score = evaluate(weights)
+                    if best is None or score >= best[0]:
+                        best = score, weights
+        return best[1] if best else Weights.freeze(learner.average())
+
+
+def table_bits(features: float, least: int = 14, most: int = 22) -> int:
+    """The size of a table for about this many weights."""
+    return min(max(int(features).bit_length(), least), most)
+
+
+def folds(count: int, parts: int) -> list[tuple[list[int], range]]:
+    """Training and held-out examples for jackknifing. Neighbours stay together, as documents do."""
+    parts = min(parts, count)
+    cuts = [count * part // parts for part in range(parts + 1)]
+    held_out = [range(cuts[part], cuts[part + 1]) for part in range(parts)]
+    return [([*range(fold.start), *range(fold.stop, count)] or [*fold], fold) for fold in held_out]
