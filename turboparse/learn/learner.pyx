@@ -10,7 +10,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libcpp.atomic cimport atomic
 from libcpp.vector cimport vector
 
-from turboparse.learn.task cimport Lesson, Task
+from turboparse.score.task cimport Lesson, Task
 from turboparse.score.hashing cimport mix64
 from turboparse.score.weights cimport Change, Gradient, Weights
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from turboparse.learn.learner import Learner
-from turboparse.learn.task import Task
+from turboparse.score.task import Task
 from turboparse.score.weights import Weights
 
 # Between two stretches the main thread shows progress and can be interrupted.

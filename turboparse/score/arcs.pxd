@@ -1,0 +1,25 @@
+from libc.stdint cimport uint32_t, uint64_t
+
+from turboparse.score.batch cimport Example
+
+cdef enum:
+    WINDOW = 120  # no arc but the root's spans more words
+
+
+cdef struct Arc:
+    uint64_t between  # the coarse tags between its ends
+    uint64_t agreement
+    int head_word, mod_word
+    uint32_t side, distance  # distance includes the side
+    uint32_t agrees  # the whole of `agreement` as one value
+    uint32_t like_head, like_mod, commas  # words between with either end's coarse tag; punctuation between
+    # From the stage before:
+    int inner_word  # the head's child that is nearest to the modifier, between them
+    uint32_t chance  # the arc's probability
+    uint32_t relation  # the head was the modifier's head, grandparent, sibling, child, or none of these
+    uint32_t rivals  # the head's children between
+    uint32_t crossed  # arcs that leave from between
+
+
+cdef void describe_arcs(const Example* example, int m, const int* heads, int count, Arc* arcs) noexcept nogil
+cdef void add_guidance(const Example* example, const float* chances, int count, Arc* arcs) noexcept nogil

@@ -1,0 +1,160 @@
+"""Sentences as atoms, with what each stage of the parser leaves for the next."""
+
+cimport cython
+from libc.string cimport memset
+
+from turboparse.score.features cimport number_slots
+from turboparse.score.hashing cimport combine
+from turboparse.score.spelling cimport Spelling, folded_hash, spell
+from turboparse.score.tags cimport Tags
+from turboparse.treebank.sentence cimport FORM, LEMMA, Field, Sentence, field, is_blank
+
+from turboparse.score.templates import Layout
+
+cdef enum:
+    UNKNOWN = 0x51ed270b
+
+
+cdef Word numbered
+number_slots(&numbered, sizeof(Word))
+WORD_LAYOUT = Layout.of(numbered, sizeof(Word), reach=2)
+
+
+cdef void fill_padding(Word* word, uint32_t name) noexcept nogil:
+    memset(word, 0, sizeof(Word))
+    word.form = word.lemma = word.key = word.pos = word.tag = word.morph = combine(name, 1)
+    word.prefix = word.suffix = word.ending = word.shape = word.inflection = word.form
+    word.pos_number = 63
+
+
+cdef void follow_heads(Example* example) noexcept nogil:
+    """Fill the atoms that describe each word's place under `example.heads`, which may have cycles."""
+    cdef Word* words = example.words
+    cdef const int* heads = example.heads.data()
+    cdef Word* head
+    cdef int m, n = example.n
+    for m in range(n + 1):
+        words[m].children = words[m].marker = words[m].second_marker = words[m].valency = 0
+        words[m].first = words[m].last = words[m].before = words[m].after = 0
+        words[m].left_edge = words[m].right_edge = m
+    for m in range(1, n + 1):
+        head = words + heads[m]
+        words[m].governor = head.pos + (heads[m] < m)
+        head.children |= 1ULL << (min(words[m].pos_number, 31U) + 32 * (heads[m] < m))
+        if heads[m] < m:
+            head.last = words[m].key
+            head.valency += 4 * (head.valency < 12)
+        else:
+            if head.valency & 3 == 0:
+                head.first, head.left_edge = words[m].key, words[m].left_edge
+            head.valency += head.valency & 3 < 3
+        # Until the last loop, `before` and `after` hold the strengths of the two markers.
+        if words[m].strength > head.before:
+            head.second_marker, head.after = head.marker, head.before
+            head.marker, head.before = words[m].form, words[m].strength
+        elif words[m].strength > head.after:
+            head.second_marker, head.after = words[m].form, words[m].strength
+    for m in range(n, 0, -1):
+        if heads[m] < m:
+            words[heads[m]].right_edge = max(words[heads[m]].right_edge, words[m].right_edge)
+        words[m].before = words[words[m].left_edge - 1].key
+        words[m].after = words[words[m].right_edge + 1].key
+    fill_padding(words, 0)
+
+
+@cython.final
+cdef class Batch:
+    """One thread refills a batch as it parses. In training, one batch holds the whole treebank."""
+
+    def __init__(self, lexicon):
+        self.tags = lexicon.tag_reader()
+        self.forms, self.lemmas = lexicon.lookups["forms"], lexicon.lookups["lemmas"]
+        self.has_lemmas = lexicon.settings["lemma"]
+        self.sentences = []
+
+    def __len__(self):
+        return len(self.sentences)
+
+    def fill(self, sentences):
+        cdef Sentence sentence
+        cdef size_t size = 0, count, i
+        self.sentences = list(sentences)
+        count = len(self.sentences)
+        if self.examples.size() < count:
+            self.examples.resize(count)
+        for i in range(count):
+            sentence = <Sentence?>self.sentences[i]
+            self.examples[i].source, self.examples[i].n = &sentence.words, sentence.words.count
+            size += sentence.words.count + 2 * PADDING
+        with nogil:
+            if self.store.size() < size:
+                self.store.resize(size)
+            size = 0
+            for i in range(count):
+                self.examples[i].words = &self.store[size + PADDING]
+                size += self.examples[i].n + 2 * PADDING
+                self.read(&self.examples[i])
+
+    cdef void read(self, Example* example) noexcept nogil:
+        cdef Spelling spelling
+        cdef const Tags* tags
+        cdef Word* word
+        cdef Field lemma
+        cdef int m, code
+        for m in range(-PADDING, 1):
+            fill_padding(example.words + m, -m)
+        for m in range(1, PADDING):
+            fill_padding(example.words + example.n + m, PADDING + m)
+        example.candidates.start.clear()
+        example.heads.assign(example.n + 1, 0)
+        for m in range(example.n):
+            word = example.words + m + 1
+            tags = self.tags.read(example.source, m)
+            word.values, word.attributes = tags.values, tags.attributes
+            word.pos, word.pos_number, word.tag = tags.pos, tags.pos_number, tags.tag
+            word.inflection, word.morph = tags.inflection, tags.morph
+            spell(field(example.source, m, FORM), &spelling)
+            word.prefix, word.suffix, word.ending = spelling.prefixes[3], spelling.suffixes[2], spelling.suffixes[0]
+            word.shape, word.is_punctuation = spelling.shape, spelling.is_punctuation
+            code = self.forms.get(spelling.form)
+            word.form = spelling.form if code >= 0 else UNKNOWN
+            word.key = word.form if code >= 0 and code & 1 else word.tag
+            word.strength = max(code, 0) >> 1
+            if self.has_lemmas:
+                lemma = field(example.source, m, LEMMA)
+                word.lemma = spelling.form if is_blank(lemma) else folded_hash(lemma)
+                if self.lemmas.get(word.lemma) < 0:
+                    word.lemma = UNKNOWN
+            else:
+                word.lemma = spelling.prefixes[4]
+
+    def set_gold(self, heads, labels):
+        """For each sentence, its words' heads and label numbers."""
+        cdef size_t i
+        for i, (sentence, tree, numbers) in enumerate(zip(self.sentences, heads, labels, strict=True)):
+            if not len(tree) == len(numbers) == len(sentence) or not 0 <= min(tree) <= max(tree) <= len(tree):
+                raise ValueError("gold heads and labels must fit their sentence")
+            self.examples[i].gold_heads = [-1, *tree]
+            self.examples[i].gold_labels = [-1, *numbers]
+
+    def follow(self, bint gold=False):
+        """Describe the words by the heads last found, or by the gold ones."""
+        cdef size_t count = len(self.sentences), i
+        with nogil:
+            for i in range(count):
+                if gold and <int>self.examples[i].gold_heads.size() == self.examples[i].n + 1:
+                    self.examples[i].heads = self.examples[i].gold_heads
+                follow_heads(&self.examples[i])
+
+    def accuracy(self, bint labelled=False):
+        """The share of words with their gold head, and if asked their gold label."""
+        cdef long right = 0, words = 0
+        cdef const Example* example
+        cdef int m
+        for i in range(len(self.sentences)):
+            example = &self.examples[i]
+            for m in range(1, example.gold_heads.size()):
+                words += 1
+                right += example.heads[m] == example.gold_heads[m] and (
+                    not labelled or example.labels[m] == example.gold_labels[m])
+        return <double>right / max(words, 1)

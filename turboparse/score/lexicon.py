@@ -1,0 +1,194 @@
+"""What the atoms need to know of a language, all of it learned from the treebank."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turboparse.score.lookup import Lookup, text_hash
+from turboparse.score.spelling import form_hash
+from turboparse.score.tags import TagReader, value_code
+from turboparse.treebank.sentence import DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS, Sentence
+
+FREQUENT_FORMS = 120  # these stand for themselves in the atom `key`
+KNOWN = 2  # rarer forms and lemmas are unknown words, so that training sees some
+TAG_REFINEMENTS = 3
+SMOOTHING = 10.0
+TABLES = ("pos", "values", "forms", "lemmas")
+
+Triple = tuple[str, str, str]  # UPOS, XPOS, FEATS
+
+
+@dataclass
+class Lexicon:
+    """`settings` says which columns count and how; `tables` map hashes to numbers, as rows of two."""
+
+    settings: dict[str, bool]
+    tables: dict[str, NDArray[np.uint32]]
+
+    def __post_init__(self) -> None:
+        self.lookups = {name: Lookup(*self.tables[name].T.tolist()) for name in TABLES}
+
+    def tag_reader(self) -> TagReader:
+        return TagReader(self.settings, self.lookups["pos"], self.lookups["values"])
+
+
+def _table(entries: Iterable[tuple[int, int]]) -> NDArray[np.uint32]:
+    return np.array(list(entries), np.uint32).reshape(-1, 2)
+
+
+def _gains(events: Counter[tuple[Hashable, Hashable, Hashable]]) -> dict[Hashable, float]:
+    """For counts of (context, clue, outcome): the nats that each clue saves, leaving each event out."""
+    contexts: Counter[Hashable] = Counter()
+    outcomes: Counter[Hashable] = Counter()
+    clues: Counter[Hashable] = Counter()
+    for (context, clue, outcome), count in events.items():
+        contexts[context] += count
+        outcomes[context, outcome] += count
+        clues[context, clue] += count
+    gains: dict[Hashable, float] = defaultdict(float)
+    for (context, clue, outcome), count in events.items():
+        without = (outcomes[context, outcome] - 0.9) / contexts[context]
+        informed = (count - 1 + SMOOTHING * without) / (clues[context, clue] - 1 + SMOOTHING)
+        gains[clue] += count * math.log(informed / without)
+    return gains
+
+
+def _attributes(values: dict[Triple, list[str]], counts: Counter[Triple]) -> list[list[str]]:
+    """Group values into attributes, commonest first: by name, or else those that never meet in a word."""
+    frequency: Counter[str] = Counter()
+    met = defaultdict(set)
+    for triple, count in counts.items():
+        for value in values[triple]:
+            frequency[value] += count
+            met[value].update(values[triple])
+    groups: dict[str | int, list[str]] = {}
+    for value, _ in frequency.most_common(1000):
+        name: str | int = value.partition("=")[0]
+        if name == value:
+            free = (key for key, group in groups.items() if isinstance(key, int) and met[value].isdisjoint(group))
+            name = next(free, len(groups))
+        groups.setdefault(name, []).append(value)
+    return sorted(groups.values(), key=lambda group: -sum(frequency[value] for value in group))
+
+
+def _refinements(
+    coarse: dict[Triple, int], options: list[dict[Triple, Hashable]], roles: Counter[tuple[Triple, Hashable]]
+) -> list[int]:
+    """Choose greedily which options join the coarse tag: those that say much of a word's role in the
+    tree for the variety that they add."""
+    tags: dict[Triple, Hashable] = dict(coarse)
+    total = roles.total()
+    chosen: list[int] = []
+
+    def entropy(keys: dict[Triple, Hashable]) -> float:
+        sizes: Counter[Hashable] = Counter()
+        for (triple, _), count in roles.items():
+            sizes[keys[triple]] += count
+        return -sum(size * math.log(size / total) for size in sizes.values())
+
+    def worth(option: dict[Triple, Hashable]) -> float:
+        events: Counter[tuple[Hashable, Hashable, Hashable]] = Counter()
+        for (triple, role), count in roles.items():
+            events[tags[triple], option[triple], role] += count
+        variety = entropy({triple: (tags[triple], option[triple]) for triple in tags}) - entropy(tags)
+        return sum(_gains(events).values()) - 0.1 * variety - 0.005 * total
+
+    while options and len(chosen) < TAG_REFINEMENTS:
+        gain, best = max((worth(option), number) for number, option in enumerate(options))
+        if gain <= 0:
+            break
+        chosen.append(best)
+        tags = {triple: (tag, options[best][triple]) for triple, tag in tags.items()}
+    return chosen
+
+
+def _form_codes(
+    forms: Counter[str], below: Counter[tuple[Hashable, str, Hashable]]
+) -> Iterable[tuple[int, int]]:
+    """Bit 0 marks a frequent form. The rest is its strength as a marker: how much it tells, as a
+    modifier, about its head's own label. Adpositions and conjunctions come out on top."""
+    hashes = {form: form_hash(form) for form in forms}
+    counts: Counter[int] = Counter()
+    for form, count in forms.items():
+        counts[hashes[form]] += count
+    events: Counter[tuple[Hashable, Hashable, Hashable]] = Counter()
+    for (head, form, label), count in below.items():
+        events[head, hashes[form], label] += count
+    gains = _gains(events)
+    for rank, (form_key, count) in enumerate(counts.most_common()):
+        if count >= KNOWN:
+            strength = int(100 * gains.get(form_key, 0) / (count + 2 * SMOOTHING))
+            yield form_key, (rank < FREQUENT_FORMS and count > 10) | (strength if strength >= 10 else 0) << 1
+
+
+def learn_lexicon(sentences: Sequence[Sentence]) -> Lexicon:
+    triples: Counter[Triple] = Counter()
+    forms: Counter[str] = Counter()
+    lemmas: Counter[str] = Counter()
+    arcs: Counter[tuple[Triple, Triple | None, str, bool]] = Counter()
+    grandchildren: Counter[tuple[Triple, str, str]] = Counter()
+    shared: dict[Triple, Triple] = {}
+    for sentence in sentences:
+        columns = zip(sentence.column(UPOS), sentence.column(XPOS), sentence.column(FEATS), strict=True)
+        tags = [shared.setdefault(triple, triple) for triple in columns]
+        words, labels = sentence.column(FORM), sentence.column(DEPREL)
+        triples.update(tags)
+        forms.update(words)
+        lemmas.update(sentence.column(LEMMA))
+        for word, head in enumerate(sentence.heads()):
+            arcs[tags[word], tags[head - 1] if head else None, labels[word], head > word] += 1
+            if head:
+                grandchildren[tags[head - 1], words[word], labels[head - 1]] += 1
+
+    total = triples.total()
+    settings = {"lemma": lemmas["_"] < 0.9 * total, "xpos_in_tag": False}
+    for place, column in enumerate(("upos", "xpos", "feats")):
+        settings[column] = sum(count for triple, count in triples.items() if triple[place] != "_") > 0.1 * total
+    several_pieces = re.compile(r"[^\W_][\W_]+[^\W_]").search
+    settings["packed"] = sum(count for triple, count in triples.items() if several_pieces(triple[1])) > 0.1 * total
+
+    reader = TagReader(settings, Lookup([], []), Lookup([], []))
+    analyses = {triple: reader.analyse(*triple) for triple in triples}
+    coarse = {triple: analysis[0] for triple, analysis in analyses.items()}
+    values = {triple: analysis[1] for triple, analysis in analyses.items()}
+    attributes = _attributes(values, triples)
+
+    roles: Counter[tuple[Triple, Hashable]] = Counter()
+    for (modifier, governor, label, side), count in arcs.items():
+        roles[modifier, (label, side)] += count
+        if governor:
+            roles[governor, label] += count
+    options: list[dict[Triple, Hashable]] = [{triple: triple[1] for triple in triples}]
+    options += [{triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:10]]
+    chosen = _refinements(coarse, options, roles)
+    settings["xpos_in_tag"] = 0 in chosen
+
+    pos_counts: Counter[int] = Counter()
+    value_counts: Counter[str] = Counter()
+    for triple, count in triples.items():
+        pos_counts[coarse[triple]] += count
+        value_counts.update(dict.fromkeys(values[triple], count))
+    members = {value: rank for rank, (value, _) in enumerate(value_counts.most_common())}
+    lemma_counts: Counter[int] = Counter()
+    for lemma, count in lemmas.items():
+        lemma_counts[form_hash(lemma)] += count
+    below: Counter[tuple[Hashable, str, Hashable]] = Counter()
+    for (governor, form, label), count in grandchildren.items():
+        below[coarse[governor], form, label] += count
+
+    tables = {
+        "pos": _table((pos, rank) for rank, (pos, _) in enumerate(pos_counts.most_common())),
+        "values": _table(
+            (text_hash(value), value_code(members[value], slot, number, slot + 1 in chosen))
+            for slot, group in enumerate(attributes)
+            for number, value in enumerate(group, 1)
+        ),
+        "forms": _table(_form_codes(forms, below)),
+        "lemmas": _table((lemma, 0) for lemma, count in lemma_counts.items() if count >= KNOWN),
+    }
+    return Lexicon(settings, tables)
