@@ -153,7 +153,7 @@ cdef class Batch:
         cdef int m
         for i in range(len(self.sentences)):
             example = &self.examples[i]
-            for m in range(1, example.gold_heads.size()):
+            for m in range(1, <int>example.gold_heads.size()):
                 words += 1
                 right += example.heads[m] == example.gold_heads[m] and (
                     not labelled or example.labels[m] == example.gold_labels[m])
