@@ -45,3 +45,73 @@ ARCS = lines("""
     head.pos mod.pos side mod.values, head.pos mod.pos side head.values
     head.pos mod.pos side mod.children, head.pos mod.pos side head.children
 """)
+
+SIBLING = lines("""
+    head.pos sibling.pos mod.pos side, head.tag sibling.tag mod.tag side, head.pos sibling.pos mod.pos distance
+    sibling.tag mod.tag distance, head.pos sibling.key mod.key side, head.lemma sibling.pos mod.pos side
+    head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side, sibling.form mod.form side
+    head.pos sibling.marker sibling.pos mod.marker mod.pos side, head.lemma sibling.pos mod.marker side
+    head.key sibling.tag mod.tag side, head.marker head.pos sibling.pos mod.pos side
+    head.pos sibling.pos mod.pos sibling+1.pos mod-1.pos side, head.pos sibling.pos mod.pos sibling-1.pos mod+1.pos side
+    head.morph sibling.pos mod.pos side
+""")
+
+GRANDPARENT = lines("""
+    other.pos head.pos mod.pos order, other.tag head.tag mod.tag order, other.pos head.pos mod.form order
+    other.lemma head.pos mod.pos order, other.pos head.lemma mod.pos order, other.lemma mod.lemma order
+    other.tag head.tag mod.key order, other.lemma head.pos mod.key order, other.pos head.lemma mod.key order
+    other.pos head.marker head.pos mod.marker mod.pos order, other.key head.key mod.key order
+    other.pos head.pos mod.pos order distance, other.pos other+1.pos mod-1.pos mod.pos order
+    other-1.pos other.pos mod.pos mod+1.pos order, other.morph head.pos mod.morph order
+    other.marker other.pos head.pos mod.key order
+""")
+
+GRAND_SIBLING = lines("""
+    other.pos head.pos sibling.pos mod.pos order, other.tag head.tag sibling.pos mod.pos order
+    other.pos head.pos sibling.key mod.key order, other.pos head.pos sibling.tag mod.tag order
+""")
+
+TRI_SIBLING = lines("""
+    head.pos other.pos sibling.pos mod.pos side, head.pos other.tag sibling.tag mod.tag side
+    other.key sibling.key mod.key side, head.key other.pos sibling.pos mod.pos side
+""")
+
+ANY_SIBLING = lines("""
+    head.pos sibling.pos mod.pos side, head.pos sibling.tag mod.tag side, head.pos sibling.key mod.key side
+    head.pos sibling.marker sibling.tag mod.marker mod.tag side
+""")
+
+HEAD_BIGRAM = lines("""
+    mod.pos mod-1.pos order, head.pos other.pos mod.pos mod-1.pos order, mod.key mod-1.key order
+    head.pos other.pos mod.tag mod-1.tag order
+""")
+
+PATH = lines("head.pos mod.pos side, head.key mod.key side")
+
+CROSSING = lines("side, head.pos mod.pos side, head.tag mod.tag side, mod.pos distance, head.key mod.pos")
+
+LINK = lines("""
+    side, mod.form side, mod.lemma mod.pos side, mod.morph side, head.lemma side, head.morph side
+    head.pos mod.pos distance, head.tag mod.tag side, head.key mod.key side, head.lemma mod.lemma
+    head.lemma mod.tag side, head.pos mod.lemma side, mod.suffix mod.pos side, head.shape mod.shape side
+    head.suffix head.pos mod.pos side, mod.prefix mod.pos
+    mod.marker mod.pos head.pos side, mod.marker head.lemma, mod.marker mod.lemma, mod.marker mod.second_marker mod.tag
+    head.marker head.tag mod.tag side, head.marker head.second_marker mod.pos side
+    mod.first mod.pos head.pos side, mod.last mod.pos side, mod.before mod.pos side, mod.after mod.pos side
+    mod-1.key mod.pos side, mod+1.key mod.pos side, head-1.key head.pos mod.pos side, head+1.key head.pos mod.pos side
+    mod-1.pos mod.pos mod+1.pos head.pos side, head.first head.last head.pos mod.pos side
+    head.pos mod.pos side rank further, head.tag mod.pos side opposite, head.pos mod.pos size commas side
+    head.pos inner.tag mod.tag side, head.pos outer.tag mod.tag side, inner.key mod.key side, outer.key mod.key side
+    head.lemma outer.pos mod.pos side, head.lemma inner.pos mod.pos side, head.pos inner.pos outer.pos mod.pos side
+    grand.pos head.tag mod.pos side, grand.lemma head.pos mod.pos side, head.governor head.marker mod.key side
+    left.key mod.pos side, right.key mod.pos side
+    below_all mod.pos side, below_first below_last head.pos side
+    mod.pos side below, mod.pos side mod.values, mod.pos side head.values, head.pos mod.pos side agreement
+    mod.pos side head.children
+""")
+
+STEP = lines("""
+    label previous place, label previous second_previous place, label repeated, label repeated head.pos
+    label previous place head.tag, label previous place head.pos mod.pos previous.pos
+    label previous place head.lemma, label previous mod.key, label previous previous.key
+""")

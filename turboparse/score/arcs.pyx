@@ -11,7 +11,7 @@ cdef Arc numbered
 number_slots(&numbered, sizeof(Arc))
 ARC_LAYOUT = Layout.of(numbered, sizeof(Arc))
 
-cdef float[10] CHANCE_STEPS = [0.003, 0.01, 0.03, 0.08, 0.2, 0.4, 0.6, 0.8, 0.93, 0.985]
+cdef float[10] CHANCE_STEPS = [-5.8, -4.6, -3.5, -2.5, -1.6, -0.9, -0.5, -0.22, -0.07, -0.015]
 cdef uint32_t[WINDOW + 1] DISTANCES = [distance_class(distance) for distance in range(WINDOW + 1)]
 
 

@@ -34,7 +34,7 @@ cdef struct Word:
     uint32_t valency  # how many children it has on each side
 
 
-# Word m may take heads[start[m] .. start[m + 1]), in ascending order, each with its probability.
+# Word m may take heads[start[m] .. start[m + 1]), in ascending order, each with its log-probability.
 cdef cppclass Candidates:
     vector[int] start
     vector[int] heads
@@ -47,9 +47,11 @@ cdef cppclass Example:
     int n
     Candidates candidates
     Candidates proposed  # by the pruner at work, which may still read `candidates`
-    vector[int] heads  # the best so far, from heads[1]
+    vector[int] heads  # the tree that the words' atoms describe, from heads[1]
+    vector[int] found  # the parser's answer
     vector[int] labels
     vector[int] gold_heads
+    vector[int] target  # the tree among the candidates that is closest to the gold one
     vector[int] gold_labels  # -1 where there is nothing to learn
 
 

@@ -28,7 +28,7 @@ cdef void fill_padding(Word* word, uint32_t name) noexcept nogil:
 
 
 cdef void follow_heads(Example* example) noexcept nogil:
-    """Fill the atoms that describe each word's place under `example.heads`, which may have cycles."""
+    """Fill the atoms that describe each word's place under `example.heads`."""
     cdef Word* words = example.words
     cdef const int* heads = example.heads.data()
     cdef Word* head
@@ -107,6 +107,7 @@ cdef class Batch:
             fill_padding(example.words + example.n + m, PADDING + m)
         example.candidates.start.clear()
         example.heads.assign(example.n + 1, 0)
+        example.found = example.heads
         for m in range(example.n):
             word = example.words + m + 1
             tags = self.tags.read(example.source, m)
@@ -138,12 +139,13 @@ cdef class Batch:
             self.examples[i].gold_labels = [-1, *numbers]
 
     def follow(self, bint gold=False):
-        """Describe the words by the heads last found, or by the gold ones."""
+        """Describe the words by the parser's answer, or make the gold tree that answer first."""
         cdef size_t count = len(self.sentences), i
         with nogil:
             for i in range(count):
-                if gold and <int>self.examples[i].gold_heads.size() == self.examples[i].n + 1:
-                    self.examples[i].heads = self.examples[i].gold_heads
+                if gold:
+                    self.examples[i].found = self.examples[i].gold_heads
+                self.examples[i].heads = self.examples[i].found
                 follow_heads(&self.examples[i])
 
     def accuracy(self, bint labelled=False):
@@ -155,6 +157,6 @@ cdef class Batch:
             example = &self.examples[i]
             for m in range(1, <int>example.gold_heads.size()):
                 words += 1
-                right += example.heads[m] == example.gold_heads[m] and (
+                right += example.found[m] == example.gold_heads[m] and (
                     not labelled or example.labels[m] == example.gold_labels[m])
         return <double>right / max(words, 1)

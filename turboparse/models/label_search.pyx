@@ -1,0 +1,272 @@
+"""Labels for a tree: a sequence model over each head's modifiers, from the leaves upwards.
+
+Every label of a modifier is scored on its own first. The few that come close to the best then go
+through a beam from left to right, where neighbouring labels score together.
+"""
+
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.vector cimport vector
+
+from turboparse.score.arcs cimport Arc, describe_arcs
+from turboparse.score.batch cimport NO_WORD, Batch, Example, distance_class
+from turboparse.score.features cimport Features, number_slots, row_width
+from turboparse.score.hashing cimport combine
+from turboparse.score.task cimport Lesson, Task
+from turboparse.score.weights cimport MAX_CLASSES, Gradient, Table, Weights
+
+from turboparse.score.batch import WORD_LAYOUT
+from turboparse.score.templates import Layout
+
+cdef enum:
+    OPTIONS = 4
+    BEAM = 4
+
+cdef float MARGIN = 2  # in units of the cost of one wrong label
+cdef float FORBIDDEN = -1e30
+
+
+# An arc of a finished tree.
+cdef struct Link:
+    uint64_t between, agreement
+    uint64_t below  # the labels of the modifier's children
+    int head_word, mod_word, grand_word
+    int inner_word, outer_word  # its neighbours among the head's children on its side
+    int left_word, right_word  # the ends of its yield
+    uint32_t side, distance, commas
+    uint32_t rank, further, opposite  # the head's children: nearer on this side, further, on the other side
+    uint32_t size, gap  # the length of its yield; whether that touches the next yield inwards
+    uint32_t below_first, below_last  # the labels of its outermost children
+    uint32_t below_all
+
+
+# A label after others under the same head.
+cdef struct Step:
+    int head_word, mod_word, previous_word
+    uint32_t label, previous, second_previous
+    uint32_t repeated  # whether the head has this label already
+    uint32_t place  # the sides of the two modifiers, and whether this is the last
+
+
+cdef struct Path:
+    uint64_t used
+    float score
+    int label, back
+
+
+cdef Link numbered_link
+cdef Step numbered_step
+number_slots(&numbered_link, sizeof(Link))
+number_slots(&numbered_step, sizeof(Step))
+LINK_LAYOUT = Layout.of(numbered_link, sizeof(Link))
+STEP_LAYOUT = Layout.of(numbered_step, sizeof(Step))
+
+
+cdef inline int insert_path(Path* best, int count, int room, Path path) noexcept nogil:
+    """Keep the `room` best paths in descending order. Returns their new number."""
+    cdef int at = count
+    if count == room:
+        if path.score <= best[count - 1].score:
+            return count
+        at -= 1
+    while at and best[at - 1].score < path.score:
+        best[at] = best[at - 1]
+        at -= 1
+    best[at] = path
+    return min(count + 1, room)
+
+
+@cython.final
+cdef class LabelSearch(Task):
+    cdef Batch batch
+    cdef Features link_features, step_features
+    cdef int labels
+    cdef vector[float] on_root, on_word  # 0 for a label that may stand there, else FORBIDDEN
+    cdef vector[int] first_child, children, order, sizes, answer
+    cdef vector[Link] links
+    cdef vector[float] scores
+    cdef vector[Path] paths  # paths[0] is the empty one
+
+    def __init__(self, Batch batch not None, dict templates, on_root, on_word):
+        """`on_root` and `on_word` say for each label whether it may stand under the root and under a word."""
+        self.batch, self.labels = batch, len(on_root)
+        if len(on_word) != self.labels or self.labels > MAX_CLASSES or not (any(on_root) and any(on_word)):
+            raise ValueError("the labels do not fit the labeler")
+        self.on_root = [0 if allowed else FORBIDDEN for allowed in on_root]
+        self.on_word = [0 if allowed else FORBIDDEN for allowed in on_word]
+        self.link_features = Features("link", templates["link"], WORD_LAYOUT, LINK_LAYOUT)
+        self.step_features = Features("step", templates["step"], WORD_LAYOUT, STEP_LAYOUT)
+
+    cdef void arrange(self, const Example* example) noexcept nogil:
+        """List each head's children from left to right, and order the heads so that children come later."""
+        cdef int n = example.n, m, i, h
+        self.first_child.assign(n + 3, 0)
+        self.children.resize(n)
+        for m in range(1, n + 1):
+            self.first_child[example.heads[m] + 2] += 1
+        for h in range(2, n + 3):
+            self.first_child[h] += self.first_child[h - 1]
+        for m in range(1, n + 1):
+            self.children[self.first_child[example.heads[m] + 1]] = m
+            self.first_child[example.heads[m] + 1] += 1
+        self.order.assign(1, 0)
+        i = 0
+        while i < <int>self.order.size():
+            h = self.order[i]
+            for m in range(self.first_child[h], self.first_child[h + 1]):
+                if self.first_child[self.children[m]] < self.first_child[self.children[m] + 1]:
+                    self.order.push_back(self.children[m])
+            i += 1
+        self.answer.assign(n + 1, 0)
+        self.link_features.start(example.words, NO_WORD, n)
+        self.step_features.start(example.words, NO_WORD, n)
+
+    cdef void describe(self, const Example* example, int h, const int* children, int count,
+                       const int* labels) noexcept nogil:
+        cdef int on_left = 0, i, m, step, child, inner, edge
+        cdef Link* link
+        cdef Arc arc
+        self.links.resize(count)
+        while on_left < count and children[on_left] < h:
+            on_left += 1
+        for i in range(count):
+            link, m, step = &self.links[i], children[i], 1 if i >= on_left else -1
+            describe_arcs(example, m, &h, 1, &arc)
+            link.between, link.agreement, link.commas = arc.between, arc.agreement, arc.commas
+            link.side, link.distance = arc.side, arc.distance
+            link.head_word, link.mod_word, link.grand_word = h, m, example.heads[h] if h else NO_WORD
+            link.rank = i - on_left if step > 0 else on_left - 1 - i
+            link.further = count - 1 - i if step > 0 else i
+            link.inner_word = children[i - step] if link.rank else NO_WORD
+            link.outer_word = children[i + step] if link.further else NO_WORD
+            link.rank, link.further = min(link.rank, 3U), min(link.further, 2U)
+            link.opposite = min(on_left if step > 0 else count - on_left, 2)
+            link.left_word, link.right_word = example.words[m].left_edge, example.words[m].right_edge
+            link.size = distance_class(link.right_word - link.left_word + 1)
+            edge, inner = h, link.inner_word
+            if link.rank:
+                edge = example.words[inner].right_edge if step > 0 else example.words[inner].left_edge
+            link.gap = edge + step != (link.left_word if step > 0 else link.right_word)
+            link.below = link.below_first = link.below_last = link.below_all = 0
+            for child in range(self.first_child[m], self.first_child[m + 1]):
+                child = self.children[child]
+                link.below |= 1ULL << (labels[child] & 63)
+                if child > m:
+                    link.below_last = labels[child] + 2
+                elif not link.below_first:
+                    link.below_first = labels[child] + 2
+            link.below_all = combine(link.below >> 32, link.below)
+
+    cdef Step step(self, int i, const Path* before, int label) noexcept nogil:
+        cdef const Link* link = &self.links[i]
+        cdef Step step
+        step.head_word, step.mod_word = link.head_word, link.mod_word
+        step.previous_word = (link - 1).mod_word if i else NO_WORD
+        step.label, step.previous, step.second_previous = label, before.label, self.paths[before.back].label
+        step.repeated = before.used >> (label & 63) & 1
+        step.place = link.side + 4 * ((link - 1).side if i else 0) + 16 * (i + 1 == <int>self.links.size())
+        return step
+
+    cdef int list_options(self, const float* scores, const float* allowed, Path* options) noexcept nogil:
+        cdef float best = FORBIDDEN
+        cdef int label, count = 0
+        for label in range(self.labels):
+            best = max(best, scores[label] + allowed[label])
+        for label in range(self.labels):
+            if scores[label] + allowed[label] >= best - MARGIN:
+                count = insert_path(options, count, OPTIONS, Path(0, scores[label], label, 0))
+        return count
+
+    cdef void search(self, const Table* table) noexcept nogil:
+        """Label the described links into `answer`, given their `scores`."""
+        cdef Path[OPTIONS] options
+        cdef Path[BEAM] beam
+        cdef Step[BEAM * OPTIONS] steps
+        cdef float[BEAM * OPTIONS] joint
+        cdef const float* allowed = self.on_word.data() if self.links[0].head_word else self.on_root.data()
+        cdef int first = 0, size = 1, kept, choices, i, p, o, count = self.links.size()
+        cdef const Path* before
+        self.paths.assign(1, Path(0, 0, -1, 0))
+        for i in range(count):
+            choices = self.list_options(&self.scores[i * row_width(self.labels)], allowed, options)
+            joint[0], kept = 0, 0
+            if size * choices > 1:
+                for p in range(size):
+                    for o in range(choices):
+                        steps[p * choices + o] = self.step(i, &self.paths[first + p], options[o].label)
+                self.step_features.score(table, steps, size * choices, joint)
+            for p in range(size):
+                before = &self.paths[first + p]
+                for o in range(choices):
+                    kept = insert_path(beam, kept, BEAM, Path(
+                        before.used | 1ULL << (options[o].label & 63),
+                        before.score + options[o].score + joint[p * choices + o], options[o].label, first + p))
+            while beam[kept - 1].score < beam[0].score - MARGIN:
+                kept -= 1
+            first, size = self.paths.size(), kept
+            self.paths.insert(self.paths.end(), &beam[0], &beam[0] + kept)
+        for i in range(count - 1, -1, -1):
+            self.answer[self.links[i].mod_word], first = self.paths[first].label, self.paths[first].back
+
+    cdef void score_children(self, const Example* example, int h, const int* labels,
+                             const Table* table) noexcept nogil:
+        cdef int count = self.first_child[h + 1] - self.first_child[h]
+        self.describe(example, h, &self.children[self.first_child[h]], count, labels)
+        self.scores.resize(count * row_width(self.labels))
+        self.link_features.score_classes(table, self.links.data(), count, self.labels, self.scores.data())
+
+    cdef float add_sequence(self, const int* labels, const int* rival, float amount, const Table* table,
+                            Gradient& gradient) noexcept nogil:
+        """Add the gradient of the described links' labels, and return their score times `amount`."""
+        cdef float total = 0, joint
+        cdef Step step
+        cdef int i, m
+        self.paths.assign(1, Path(0, 0, -1, 0))
+        for i in range(<int>self.links.size()):
+            m = self.links[i].mod_word
+            if labels[m] != rival[m]:
+                self.link_features.add_classes(table, &self.links[i], self.labels, labels + m, &amount, 1, gradient)
+            step = self.step(i, &self.paths[i], labels[m])
+            self.step_features.score(table, &step, 1, &joint)
+            self.step_features.add(table, &step, amount, gradient)
+            total += joint + self.scores[i * row_width(self.labels) + labels[m]]
+            self.paths.push_back(Path(self.paths[i].used | 1ULL << (labels[m] & 63), 0, labels[m], i))
+        return amount * total
+
+    cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
+        cdef const Example* example = &self.batch.examples[number]
+        cdef const int* gold = example.gold_labels.data()
+        cdef float loss = 0
+        cdef int h, i
+        cdef bint known, wrong
+        self.arrange(example)
+        self.link_features.drop_out(lesson.dropout, lesson.seed)
+        self.step_features.drop_out(lesson.dropout, lesson.seed)
+        for h in self.order:
+            self.score_children(example, h, gold, lesson.table)
+            known, wrong = True, False
+            for i in range(<int>self.links.size()):
+                known &= gold[self.links[i].mod_word] >= 0
+                if known:
+                    self.scores[i * row_width(self.labels) + gold[self.links[i].mod_word]] -= lesson.cost
+            self.search(lesson.table)
+            for i in range(<int>self.links.size()):
+                wrong |= self.answer[self.links[i].mod_word] != gold[self.links[i].mod_word]
+            if known and wrong:
+                loss += max(0, -self.add_sequence(gold, self.answer.data(), 1, lesson.table, gradient)
+                            - self.add_sequence(self.answer.data(), gold, -1, lesson.table, gradient))
+        return loss
+
+    def run(self, Weights weights not None):
+        """Label the trees that the batch follows."""
+        cdef size_t count = len(self.batch), number
+        cdef Example* example
+        cdef int i
+        with nogil:
+            for number in range(count):
+                example = &self.batch.examples[number]
+                self.arrange(example)
+                for i in range(<int>self.order.size() - 1, -1, -1):
+                    self.score_children(example, self.order[i], self.answer.data(), &weights.table)
+                    self.search(&weights.table)
+                example.labels = self.answer

@@ -1,0 +1,96 @@
+"""The parser's last stage: score the surviving parts, find the best tree, and learn from its errors."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libcpp.vector cimport vector
+
+from turboparse.decode.decoder cimport INFEASIBLE, OPTIMAL, Decoder
+from turboparse.decode.parts cimport Parts
+from turboparse.score.batch cimport Batch, Candidates, Example
+from turboparse.score.parts cimport PartScorer
+from turboparse.score.task cimport Lesson, Task
+from turboparse.score.weights cimport Gradient, Weights
+
+cdef enum:
+    MOST_PARTS = 4_000_000
+
+
+@cython.final
+cdef class TreeSearch(Task):
+    cdef Batch batch
+    cdef PartScorer scorer
+    cdef Decoder decoder
+    cdef Parts parts
+    cdef int longest
+    cdef vector[int] heads, found
+    cdef vector[float] amounts, balance
+
+    def __init__(self, Batch batch not None, dict templates, Decoder decoder not None, int longest):
+        """Sentences over `longest` words, or with too many parts, keep the last pruner's tree."""
+        self.batch, self.decoder, self.longest = batch, decoder, longest
+        self.scorer, self.parts = PartScorer(templates), Parts()
+
+    cdef bint list_parts(self, const Example* example) noexcept nogil:
+        cdef const int* start = example.candidates.start.data()
+        cdef const int* heads = example.candidates.heads.data()
+        if example.n > self.longest:
+            return False
+        if example.n > 40 and self.parts.count(example.n, start, heads, self.scorer.kinds) > MOST_PARTS:
+            return False
+        self.parts.reset(example.n, start, heads, self.scorer.kinds)
+        self.heads.resize(example.n + 1)
+        return True
+
+    cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
+        """The hinge loss: the best rival, with a bonus for each wrong arc, against the target."""
+        cdef const Example* example = &self.batch.examples[number]
+        cdef const Candidates* kept = &example.candidates
+        cdef float loss = 0
+        cdef int m, i, part
+        if kept.start[example.n + 1] == example.n or not self.list_parts(example):
+            return 0
+        self.scorer.drop_out(lesson.dropout, lesson.seed)
+        self.scorer.score(example, self.parts, lesson.table)
+        for m in range(1, example.n + 1):
+            if example.target[m] == example.gold_heads[m]:
+                for i in range(kept.start[m], kept.start[m + 1]):
+                    self.parts.scores[i] += lesson.cost * (kept.heads[i] != example.target[m])
+        if self.decoder.decode(self.parts, self.heads.data()) == INFEASIBLE:
+            return 0
+        self.balance.assign(self.parts.scores.size(), 0)
+        self.decoder.solution(self.parts, self.heads.data(), self.found, self.amounts)
+        for i in range(<int>self.found.size()):
+            self.balance[self.found[i]] -= self.amounts[i]
+        self.decoder.tree_parts(self.parts, example.target.data(), self.found)
+        for part in self.found:
+            self.balance[part] += 1
+        for part in range(<int>self.balance.size()):
+            if not -0.01 < self.balance[part] < 0.01:
+                loss -= self.balance[part] * self.parts.scores[part]
+                self.scorer.add(example, self.parts, part, lesson.table, self.balance[part], gradient)
+        if loss < 0:  # an approximate decoder has missed the target, which needs no help
+            gradient.clear()
+        return loss
+
+    def run(self, Weights weights not None):
+        """Parse the batch. Returns how many trees are certainly the best, and which sentences were too long."""
+        cdef size_t count = len(self.batch), number
+        cdef Example* example
+        cdef vector[int] too_long
+        cdef int certified = 0, status
+        with nogil:
+            for number in range(count):
+                example = &self.batch.examples[number]
+                if example.candidates.start[example.n + 1] == example.n:
+                    certified += 1
+                elif self.list_parts(example):
+                    self.scorer.score(example, self.parts, &weights.table)
+                    status = self.decoder.decode(self.parts, self.heads.data())
+                    certified += status == OPTIMAL
+                    if status != INFEASIBLE:
+                        example.found = self.heads
+                        continue
+                else:
+                    too_long.push_back(number)
+                example.found = example.heads
+        return certified, too_long

@@ -1,0 +1,128 @@
+"""Between two stages: cut a pruner's proposals down to candidates, always leaving a tree."""
+
+cimport cython
+from libcpp.vector cimport vector
+
+from turboparse.decode.decoder cimport INFEASIBLE, Decoder
+from turboparse.decode.parts cimport ARC, Parts
+from turboparse.score.batch cimport Batch, Candidates, Example, follow_heads
+
+cdef float LAST_RESORT = -14  # the log-probability of an arc that is added only to make a tree possible
+
+
+cdef inline float best_chance(const Candidates* arcs, int m) noexcept nogil:
+    cdef float best = arcs.chances[arcs.start[m]]
+    cdef int i
+    for i in range(arcs.start[m] + 1, arcs.start[m + 1]):
+        best = max(best, arcs.chances[i])
+    return best
+
+
+cdef void widen(const Candidates* narrow, int n, Candidates* wide) noexcept nogil:
+    """Let every word also attach to the root and to either neighbour."""
+    cdef int[3] extra
+    cdef int m, i, e, extras
+    wide.start.assign(n + 2, 0)
+    wide.heads.clear()
+    wide.chances.clear()
+    for m in range(1, n + 1):
+        extra[0], extra[1] = 0, m - 1
+        extras = 1 + (m > 1)
+        extra[extras] = m + 1
+        extras += m < n
+        i, e = narrow.start[m], 0
+        while i < narrow.start[m + 1] or e < extras:
+            if e == extras or i < narrow.start[m + 1] and narrow.heads[i] <= extra[e]:
+                e += e < extras and narrow.heads[i] == extra[e]
+                wide.heads.push_back(narrow.heads[i])
+                wide.chances.push_back(narrow.chances[i])
+                i += 1
+            else:
+                wide.heads.push_back(extra[e])
+                wide.chances.push_back(LAST_RESORT)
+                e += 1
+        wide.start[m + 1] = wide.heads.size()
+
+
+@cython.final
+cdef class Cutter:
+    """`decoder` is first-order; the candidates will hold its best tree, which also guides the next stage."""
+
+    cdef Batch batch
+    cdef Decoder decoder
+    cdef Parts parts
+
+    def __init__(self, Batch batch not None, Decoder decoder not None):
+        self.batch, self.decoder, self.parts = batch, decoder, Parts()
+
+    cdef bint best_tree(self, const Candidates* arcs, Example* example) noexcept nogil:
+        cdef int i
+        self.parts.reset(example.n, arcs.start.data(), arcs.heads.data(), 1 << ARC)
+        for i in range(arcs.start[example.n + 1]):
+            self.parts.scores[i] = arcs.chances[i]
+        return self.decoder.decode(self.parts, example.heads.data()) != INFEASIBLE
+
+    cdef void cut(self, Example* example, float margin) noexcept nogil:
+        cdef Candidates* kept = &example.candidates
+        cdef int m, i, first, size = 0
+        cdef float least
+        if self.best_tree(&example.proposed, example):
+            kept.start.swap(example.proposed.start)
+            kept.heads.swap(example.proposed.heads)
+            kept.chances.swap(example.proposed.chances)
+        else:
+            widen(&example.proposed, example.n, kept)
+            self.best_tree(kept, example)
+        for m in range(1, example.n + 1):
+            first, least = kept.start[m], best_chance(kept, m) - margin
+            kept.start[m] = size
+            for i in range(first, kept.start[m + 1]):
+                kept.heads[size], kept.chances[size] = kept.heads[i], kept.chances[i]
+                size += (kept.chances[i] >= least) | (kept.heads[i] == example.heads[m])
+        kept.start[example.n + 1] = size
+        follow_heads(example)
+
+    def run(self, float margin):
+        """Keep the heads whose log-probability is within `margin` of their word's best."""
+        cdef size_t count = len(self.batch), number
+        with nogil:
+            for number in range(count):
+                self.cut(&self.batch.examples[number], margin)
+
+    def aim(self):
+        """Set each training target: the candidates' tree with the most gold arcs, then the likeliest.
+
+        Putting lost gold arcs back instead would teach later stages that unlikely arcs are always right.
+        """
+        cdef size_t count = len(self.batch), number
+        cdef Example* example
+        cdef const Candidates* arcs
+        cdef int m, i
+        with nogil:
+            for number in range(count):
+                example = &self.batch.examples[number]
+                arcs = &example.candidates
+                self.parts.reset(example.n, arcs.start.data(), arcs.heads.data(), 1 << ARC)
+                for m in range(1, example.n + 1):
+                    for i in range(arcs.start[m], arcs.start[m + 1]):
+                        self.parts.scores[i] = (arcs.heads[i] == example.gold_heads[m]) + arcs.chances[i] / 100
+                example.target.resize(example.n + 1)
+                self.decoder.decode(self.parts, example.target.data())
+
+
+def proposal_margins(Batch batch not None):
+    """How far behind its word's best each proposed head lies: the gold heads, and all heads."""
+    cdef vector[float] gold, every
+    cdef const Example* example
+    cdef const Candidates* proposed
+    cdef int m, i
+    cdef float best
+    for number in range(len(batch)):
+        example, proposed = &batch.examples[number], &batch.examples[number].proposed
+        for m in range(1, example.n + 1):
+            best = best_chance(proposed, m)
+            for i in range(proposed.start[m], proposed.start[m + 1]):
+                every.push_back(best - proposed.chances[i])
+                if proposed.heads[i] == example.gold_heads[m]:
+                    gold.push_back(every.back())
+    return gold, every
