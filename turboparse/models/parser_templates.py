@@ -115,3 +115,16 @@ STEP = lines("""
     label previous place head.tag, label previous place head.pos mod.pos previous.pos
     label previous place head.lemma, label previous mod.key, label previous previous.key
 """)
+
+PARTS = {
+    "arc": ARCS,
+    "sibling": SIBLING,
+    "grandparent": GRANDPARENT,
+    "grand_sibling": GRAND_SIBLING,
+    "tri_sibling": TRI_SIBLING,
+    "any_sibling": ANY_SIBLING,
+    "head_bigram": HEAD_BIGRAM,
+    "path": PATH,
+    "crossing": CROSSING,
+}
+LABELS = {"link": LINK, "step": STEP}

@@ -51,10 +51,11 @@ cdef class TreeSearch(Task):
             return 0
         self.scorer.drop_out(lesson.dropout, lesson.seed)
         self.scorer.score(example, self.parts, lesson.table)
+        cdef float* scores = self.parts.scores.data()
         for m in range(1, example.n + 1):
             if example.target[m] == example.gold_heads[m]:
                 for i in range(kept.start[m], kept.start[m + 1]):
-                    self.parts.scores[i] += lesson.cost * (kept.heads[i] != example.target[m])
+                    scores[i] += lesson.cost * (kept.heads[i] != example.target[m])
         if self.decoder.decode(self.parts, self.heads.data()) == INFEASIBLE:
             return 0
         self.balance.assign(self.parts.scores.size(), 0)
@@ -66,7 +67,7 @@ cdef class TreeSearch(Task):
             self.balance[part] += 1
         for part in range(<int>self.balance.size()):
             if not -0.01 < self.balance[part] < 0.01:
-                loss -= self.balance[part] * self.parts.scores[part]
+                loss -= self.balance[part] * scores[part]
                 self.scorer.add(example, self.parts, part, lesson.table, self.balance[part], gradient)
         if loss < 0:  # an approximate decoder has missed the target, which needs no help
             gradient.clear()

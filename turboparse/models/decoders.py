@@ -1,0 +1,71 @@
+"""Which decoder scores which parts: presets, and the choice from the data."""
+
+from collections.abc import Sequence
+
+from turboparse.decode.decoder import Decoder
+from turboparse.decode.parts import PartKind, mask
+from turboparse.decode.table import DECODERS, DecoderSpec
+from turboparse.errors import TurboparseError
+
+STANDARD = (PartKind.ARC, PartKind.SIBLING, PartKind.GRANDPARENT)
+FULL = (*STANDARD, PartKind.GRAND_SIBLING, PartKind.TRI_SIBLING, PartKind.ANY_SIBLING, PartKind.HEAD_BIGRAM)
+PRESETS = {"basic": (PartKind.ARC,), "standard": STANDARD, "full": FULL}
+# Above this share of crossing arcs, a decoder that can cross wins more than it loses.
+CROSSING_SHARE = 0.004
+
+
+def decoder_named(name: str) -> DecoderSpec:
+    if name in DECODERS:
+        return DECODERS[name]
+    from turboparse.ad3.table import DECODERS as RELAXED
+
+    if name not in RELAXED:
+        raise TurboparseError(f"there is no decoder {name!r}; choose from {', '.join([*DECODERS, *RELAXED])}")
+    return RELAXED[name]
+
+
+def first_order_decoder(name: str) -> Decoder:
+    return DECODERS[{"mst": "mst", "eisner": "eisner"}[name]].make()
+
+
+def part_names(kinds: int) -> list[str]:
+    return [kind.name.lower() for kind in PartKind if kinds >> kind & 1]
+
+
+def _named_parts(parts: Sequence[str]) -> int:
+    known = part_names(mask(range(PartKind.KINDS)))
+    names = [name.replace("-", "_") for name in parts]
+    for name in names:
+        if name not in known:
+            raise TurboparseError(f"there is no part {name!r}; choose from {', '.join(known)}")
+    return mask([PartKind.ARC, *map(known.index, names)])
+
+
+def choose_decoder(
+    decoder: str | None, preset: str | None, parts: Sequence[str] | None, crossing_share: float
+) -> tuple[str, list[str]]:
+    """The decoder and the kinds of part. Whatever is not given follows from the rest and from the data."""
+    if preset and parts:
+        raise TurboparseError("--preset and --parts exclude each other")
+    if preset and preset not in PRESETS:
+        raise TurboparseError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
+    kinds = _named_parts(parts) if parts else mask(PRESETS[preset or "standard"])
+    crosses = crossing_share > CROSSING_SHARE
+    if decoder is None:
+        if kinds == mask(PRESETS["basic"]):
+            decoder = "mst" if crosses else "eisner"
+        elif crosses or (parts and kinds & ~DECODERS["model1"].supports):
+            decoder = "ad3"
+        else:
+            decoder = "model1"
+    spec = decoder_named(decoder)
+    if not preset and not parts:
+        kinds = kinds & spec.supports | spec.requires
+    elif preset == "full" and spec.supports & mask(FULL) & ~mask(STANDARD):
+        kinds &= spec.supports
+    if unsupported := part_names(kinds & ~spec.supports):
+        asked = f"--preset {preset}" if preset else "--parts"
+        raise TurboparseError(
+            f"the decoder {decoder} cannot score the {unsupported[0]} parts of {asked}; leave out one option"
+        )
+    return decoder, part_names(kinds)

@@ -1,0 +1,120 @@
+"""The dependency parser: pruners, a tree search over what survives, and a labeler."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from turboparse.decode.table import MAX_WORDS
+from turboparse.models.analysis import AnalysisWriter
+from turboparse.models.decoders import decoder_named, first_order_decoder
+from turboparse.models.label_search import LabelSearch
+from turboparse.models.tree_search import TreeSearch
+from turboparse.score.batch import Batch
+from turboparse.score.cut import Cutter
+from turboparse.score.lexicon import Lexicon
+from turboparse.score.pruner import Pruner
+from turboparse.score.weights import Weights
+from turboparse.treebank.sentence import Sentence
+
+log = logging.getLogger("turboparse")
+
+
+@dataclass
+class PruningStage:
+    templates: list[str]
+    weights: Weights
+    margin: float  # heads further than this behind a word's best, in log-probability, are cut
+    tree: str  # the first-order decoder whose tree always survives
+    recall: float  # the share of gold heads that survived in held-out training sentences
+    heads_a_word: float
+
+
+@dataclass
+class TreeStage:
+    decoder: str
+    templates: dict[str, list[str]]  # by kind of part
+    weights: Weights
+
+
+@dataclass
+class Labels:
+    names: list[str]
+    on_root: list[bool]
+    on_word: list[bool]
+
+
+@dataclass
+class LabelStage:
+    labels: Labels
+    templates: dict[str, list[str]]
+    weights: Weights
+
+
+def tree_search(batch: Batch, decoder: str, templates: dict[str, list[str]]) -> TreeSearch:
+    spec = decoder_named(decoder)
+    return TreeSearch(batch, templates, spec.make(), spec.max_words)
+
+
+def label_search(batch: Batch, labels: Labels, templates: dict[str, list[str]]) -> LabelSearch:
+    return LabelSearch(batch, templates, labels.on_root, labels.on_word)
+
+
+def check_length(sentence: Sentence) -> None:
+    if len(sentence) > MAX_WORDS:
+        raise sentence.error(f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it")
+
+
+@dataclass
+class Parser:
+    lexicon: Lexicon
+    pruners: list[PruningStage]
+    trees: TreeStage
+    labeler: LabelStage
+    _local: threading.local = field(default_factory=threading.local, init=False, repr=False, compare=False)
+
+    def worker(self) -> "ParserWorker":
+        """The calling thread's workspace."""
+        if not hasattr(self._local, "worker"):
+            self._local.worker = ParserWorker(self)
+        worker: ParserWorker = self._local.worker
+        return worker
+
+
+class ParserWorker:
+    def __init__(self, parser: Parser) -> None:
+        labeler = parser.labeler
+        if not parser.pruners or len(labeler.labels.names) != len(labeler.labels.on_root):
+            raise ValueError("the parser's stages do not fit together")
+        self.batch = batch = Batch(parser.lexicon)
+        self.pruners = [
+            (stage, Pruner(batch, stage.templates), Cutter(batch, first_order_decoder(stage.tree)))
+            for stage in parser.pruners
+        ]
+        self.tree_stage, self.label_weights = parser.trees, labeler.weights
+        self.trees = tree_search(batch, parser.trees.decoder, parser.trees.templates)
+        self.labels = label_search(batch, labeler.labels, labeler.templates)
+        self.writer = AnalysisWriter(batch, labeler.labels.names)
+
+    def prune(self, sentences: Sequence[Sentence]) -> None:
+        """Leave the sentences in the batch, with their candidate heads."""
+        if sentences:
+            check_length(max(sentences, key=len))
+        self.batch.fill(sentences)
+        for stage, pruner, cutter in self.pruners:
+            pruner.run(stage.weights)
+            cutter.run(stage.margin)
+
+    def label(self) -> None:
+        self.batch.follow()
+        self.labels.run(self.label_weights)
+
+    def parse(self, sentences: Sequence[Sentence], probabilities: bool = False) -> tuple[list[Sentence], int]:
+        """The parsed sentences, and how many of their trees are certainly the best among the candidates."""
+        self.prune(sentences)
+        certified, too_long = self.trees.run(self.tree_stage.weights)
+        for sentence in map(sentences.__getitem__, too_long):
+            cause = f"{len(sentence):,} words are too many for {self.tree_stage.decoder}; parsed with arcs alone"
+            log.warning("%s", sentence.error(cause))
+        self.label()
+        return self.writer.run(probabilities), certified

@@ -1,0 +1,138 @@
+"""Training the parser, stage by stage.
+
+A stage learns from what the stage before says of sentences that it has not seen (jackknifing), because
+that is what it will be told when it parses.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
+from turboparse.metrics.shape import crossing_words
+from turboparse.models import parser_templates
+from turboparse.models.decoders import choose_decoder, decoder_named, first_order_decoder
+from turboparse.models.gold import collect_labels, gold_trees, number_labels
+from turboparse.models.parser import Labels, LabelStage, Parser, PruningStage, TreeStage, label_search, tree_search
+from turboparse.score.batch import Batch
+from turboparse.score.cut import Cutter, proposal_margins
+from turboparse.score.lexicon import learn_lexicon
+from turboparse.score.pruner import Pruner
+from turboparse.score.weights import Weights
+from turboparse.treebank.sentence import Sentence
+
+log = logging.getLogger("turboparse")
+
+import os
+def K(name, default): return type(default)(os.environ.get(name, default))
+
+FOLDS = K("FOLDS", 4)
+RATES = {"adagrad": K("RATE", 0.03), "mira": K("C", 0.01), "perceptron": 0.02}
+
+
+@dataclass(frozen=True)
+class ParserOptions:
+    decoder: str | None = None
+    preset: str | None = None
+    parts: tuple[str, ...] | None = None
+    epochs: int = K("EPOCHS", 6)
+    rule: str = K("RULE", "adagrad")
+
+
+class _Run:
+    """The training and dev sentences as they pass down the cascade."""
+
+    def __init__(self, train: Batch, dev: Batch, options: ParserOptions, trainer: Trainer) -> None:
+        self.train, self.dev, self.options, self.trainer = train, dev, options, trainer
+        self.numbers = range(len(train))
+        self.words = sum(map(len, train.sentences))
+
+    def recipe(self, weights_a_word: float) -> Recipe:
+        rule = self.options.rule
+        return Recipe(table_bits(weights_a_word * self.words), self.options.epochs, rule, RATES[rule], K("DROP", 0.2))
+
+    def pruner(self, name: str, templates: list[str], recipe: Recipe, loss: float, tree: str) -> PruningStage:
+        """The cut may lose `loss` gold heads for each one that the pruner does not rank first."""
+
+        def fit(name: str, numbers: Sequence[int]) -> Weights:
+            return self.trainer.fit(name, lambda: Pruner(self.train, templates), numbers, recipe)
+
+        weights = fit(name, self.numbers)
+        for fold, (seen, held_out) in enumerate(folds(len(self.train), FOLDS), 1):
+            Pruner(self.train, templates).run(fit(f"{name}, fold {fold}", seen), held_out)
+        Pruner(self.dev, templates).run(weights)
+        gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
+        lost = int(loss * np.count_nonzero(gold))
+        margin = max(float(gold[-lost - 1]) if gold.size else 0, 1.0)
+        recall, heads = (np.count_nonzero(margins <= margin) / self.words for margins in (gold, every))
+        log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
+        for batch in self.train, self.dev:
+            Cutter(batch, first_order_decoder(tree)).run(margin)
+        return PruningStage(templates, weights, margin, tree, float(recall), float(heads))
+
+    def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:
+        Cutter(self.train, first_order_decoder(tree)).aim()
+        search = tree_search(self.dev, decoder, templates)
+
+        def attachment_score(weights: Weights) -> float:
+            search.run(weights)
+            return self.dev.accuracy()
+
+        weights = self.trainer.fit(
+            "parser",
+            lambda: tree_search(self.train, decoder, templates),
+            self.numbers,
+            self.recipe(K("TW", 12.0)),
+            attachment_score if len(self.dev) else None,
+        )
+        if len(self.dev):
+            log.info("parser: dev UAS %.2f", 100 * attachment_score(weights))
+        return TreeStage(decoder, templates, weights)
+
+    def labeler(self, labels: Labels, templates: dict[str, list[str]]) -> LabelStage:
+        self.train.follow(gold=True)
+        self.dev.follow()
+        search = label_search(self.dev, labels, templates)
+
+        def labelled_score(weights: Weights) -> float:
+            search.run(weights)
+            return self.dev.accuracy(labelled=True)
+
+        weights = self.trainer.fit(
+            "labeler",
+            lambda: label_search(self.train, labels, templates),
+            self.numbers,
+            self.recipe(K("LW", 6.0)),
+            labelled_score if len(self.dev) else None,
+        )
+        if len(self.dev):
+            log.info("labeler: dev LAS %.2f, with whole labels", 100 * labelled_score(weights))
+        return LabelStage(labels, templates, weights)
+
+
+def train_parser(
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: ParserOptions, trainer: Trainer
+) -> Parser:
+    trees, dev_trees = gold_trees(sentences, "training"), gold_trees(dev, "dev")
+    labels = collect_labels(sentences, trees)
+    crossing = sum(len(crossing_words(tree)) for tree in trees) / sum(map(len, trees))
+    decoder, parts = choose_decoder(options.decoder, options.preset, options.parts, crossing)
+    log.info("decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing)
+    tree = "eisner" if decoder_named(decoder).projective else "mst"
+
+    lexicon = learn_lexicon(sentences)
+    train, held_out = Batch(lexicon), Batch(lexicon)
+    for batch, given, heads in (train, sentences, trees), (held_out, dev, dev_trees):
+        batch.fill(given)
+        batch.set_gold(heads, number_labels(given, heads, labels))
+
+    run = _Run(train, held_out, options, trainer)
+    recipe = Recipe(table_bits(2 * run.words, 17), 3, rate=0.2)
+    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, recipe, K("L1", 0.03), K("T1", tree))]
+    if K("STAGES", 2) == 2:
+        recipe = Recipe(table_bits(8 * run.words), 3, rate=0.1, dropout=0.1)
+        pruners.append(run.pruner("second pruner", parser_templates.ARCS, recipe, K("L2", 0.08), tree))
+    templates = {part: parser_templates.PARTS[part] for part in parts}
+    return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS))
