@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport expf
 from libc.stdio cimport snprintf
 from libc.string cimport memcmp
-from libcpp.string cimport string
+from libcpp.string cimport string, to_string
 from libcpp.vector cimport vector
 
 from turboparse.score.batch cimport Batch, Candidates, Example
@@ -77,18 +77,17 @@ cdef class AnalysisWriter:
             if probabilities:
                 text.append(PROBABILITY)
                 thousandths = min(<int>(1000 * arc_probability(example, m + 1)), 999)
-                text.append(digits, snprintf(digits, 16, "0.%03d|", thousandths))
+                text.append(<const char*>digits, <size_t>snprintf(digits, 16, "0.%03d|", thousandths))
             self.misc[m] = Field(text.data(), text.size() - 1) if text.size() > 1 else Field("_", 1)
         return True
 
     cdef void write(self, size_t number, bint probabilities) noexcept nogil:
         cdef const Example* example = &self.batch.examples[number]
         cdef const Field* columns[COLUMNS]
-        cdef char[12] digits
         cdef const string* text
         cdef int m
         while <int>self.numbers.size() <= example.n:
-            self.numbers.push_back(string(digits, snprintf(digits, 12, "%d", <int>self.numbers.size())))
+            self.numbers.push_back(to_string(self.numbers.size()))
         self.head.resize(example.n)
         self.label.resize(example.n)
         self.blank.resize(example.n, Field("_", 1))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
-from turboparse.metrics.shape import crossing_words
+from turboparse.metrics.shape import crossing_arcs, top_down
 from turboparse.models import parser_templates
 from turboparse.models.decoders import choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.gold import collect_labels, gold_trees, number_labels
@@ -117,7 +117,7 @@ def train_parser(
 ) -> Parser:
     trees, dev_trees = gold_trees(sentences, "training"), gold_trees(dev, "dev")
     labels = collect_labels(sentences, trees)
-    crossing = sum(len(crossing_words(tree)) for tree in trees) / sum(map(len, trees))
+    crossing = sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
     decoder, parts = choose_decoder(options.decoder, options.preset, options.parts, crossing)
     log.info("decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing)
     tree = "eisner" if decoder_named(decoder).projective else "mst"

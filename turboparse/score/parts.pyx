@@ -23,7 +23,7 @@ GROUP_LAYOUT = Layout.of(numbered, sizeof(Group))
 
 
 cdef inline void describe(const Example* example, int kind, const Part* part, Group* group) noexcept nogil:
-    cdef const int* word = part.word
+    cdef const int* word = &part.word[0]
     cdef int h = word[0], s = word[0], m = word[1], other = NO_WORD, partner
     if kind == SIBLING or kind == ANY_SIBLING:
         s, m = word[1], word[2]
