@@ -12,10 +12,10 @@ import numpy as np
 
 from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
 from turboparse.metrics.shape import crossing_arcs, top_down
-from turboparse.models import parser_templates
-from turboparse.models.decoders import choose_decoder, decoder_named, first_order_decoder
-from turboparse.models.gold import collect_labels, gold_trees, number_labels
-from turboparse.models.parser import Labels, LabelStage, Parser, PruningStage, TreeStage, label_search, tree_search
+from turboparse.models.parser import templates as parser_templates
+from turboparse.models.parser.decoders import choose_decoder, decoder_named, first_order_decoder
+from turboparse.models.parser.gold import collect_labels, gold_trees, number_labels
+from turboparse.models.parser.stages import Labels, LabelStage, Parser, PruningStage, TreeStage, label_search, tree_search
 from turboparse.score.batch import Batch
 from turboparse.score.cut import Cutter, proposal_margins
 from turboparse.score.lexicon import learn_lexicon

@@ -1,15 +1,15 @@
-"""The dependency parser: pruners, a tree search over what survives, and a labeler."""
+"""A trained parser, and its stages at work on one thread."""
 
 import logging
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from turboparse.decode.table import MAX_WORDS
-from turboparse.models.analysis import AnalysisWriter
-from turboparse.models.decoders import decoder_named, first_order_decoder
-from turboparse.models.label_search import LabelSearch
-from turboparse.models.tree_search import TreeSearch
+from turboparse.models.parser.analysis import AnalysisWriter
+from turboparse.models.parser.decoders import decoder_named, first_order_decoder
+from turboparse.models.parser.label_search import LabelSearch
+from turboparse.models.parser.tree_search import TreeSearch
+from turboparse.models.per_thread import PerThread
 from turboparse.score.batch import Batch
 from turboparse.score.cut import Cutter
 from turboparse.score.lexicon import Lexicon
@@ -66,19 +66,14 @@ def check_length(sentence: Sentence) -> None:
 
 
 @dataclass
-class Parser:
+class Parser(PerThread["ParserWorker"]):
     lexicon: Lexicon
     pruners: list[PruningStage]
     trees: TreeStage
     labeler: LabelStage
-    _local: threading.local = field(default_factory=threading.local, init=False, repr=False, compare=False)
 
-    def worker(self) -> "ParserWorker":
-        """The calling thread's workspace."""
-        if not hasattr(self._local, "worker"):
-            self._local.worker = ParserWorker(self)
-        worker: ParserWorker = self._local.worker
-        return worker
+    def make_worker(self) -> "ParserWorker":
+        return ParserWorker(self)
 
 
 class ParserWorker:

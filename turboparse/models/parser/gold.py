@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from turboparse.errors import TurboparseError
-from turboparse.models.parser import Labels, check_length
+from turboparse.models.parser.stages import Labels, check_length
 from turboparse.score.weights import CLASS_LIMIT
 from turboparse.treebank.sentence import DEPREL, Sentence
 

@@ -1,0 +1,120 @@
+"""The model file: safetensors arrays, and one JSON document that says what they are.
+
+Any tree of dataclasses can be stored whose leaves are plain values, arrays or weights. Reading follows
+the classes' annotations, so a file can never choose what code runs.
+"""
+
+import dataclasses
+import json
+import os
+import types
+import typing
+import zlib
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from turboparse.errors import InputError
+from turboparse.formats import open_output
+from turboparse.formats.source import open_source
+from turboparse.score.weights import Weights
+
+FORMAT_VERSION = 1
+KEY = "turboparse"
+
+Stored = TypeVar("Stored")
+Arrays = dict[str, NDArray[Any]]
+
+
+def _pack(value: Any, name: str, arrays: Arrays) -> Any:
+    if isinstance(value, Weights):
+        return {"array": _pack(value.array, name, arrays), "scale": value.scale}
+    if isinstance(value, np.ndarray):
+        arrays[name] = np.ascontiguousarray(value)
+        return name
+    if dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
+    if isinstance(value, dict):
+        return {key: _pack(item, f"{name}.{key}", arrays) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_pack(item, f"{name}.{place}", arrays) for place, item in enumerate(value)]
+    return value
+
+
+def _unpack(value: Any, kind: Any, arrays: Arrays) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):  # only `X | None` is stored
+        return None if value is None else _unpack(value, arguments[0], arrays)
+    if kind is Weights:
+        return Weights.restore(arrays[value["array"]], value["scale"])
+    if origin in (np.ndarray, NDArray):
+        if arrays[value].dtype != (typing.get_args(arguments[-1]) or arguments)[-1]:
+            raise ValueError(f"the array {value} has the wrong type")
+        return arrays[value]
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        hints = typing.get_type_hints(kind)
+        return kind(**{key: _unpack(item, hints[key], arrays) for key, item in value.items()})
+    if origin is dict:
+        return {key: _unpack(item, arguments[1], arrays) for key, item in value.items()}
+    if origin in (list, tuple) and isinstance(value, list):
+        return origin(_unpack(item, arguments[0], arrays) for item in value)
+    if not isinstance(value, (int, float) if kind is float else kind):
+        raise ValueError(f"expected {kind.__name__}, found {type(value).__name__}")
+    return value
+
+
+def _checksum(document: Any, arrays: Arrays) -> int:
+    checksum = zlib.crc32(json.dumps(document).encode())
+    for name in sorted(arrays):
+        checksum = zlib.crc32(f"{arrays[name].dtype}{arrays[name].shape}".encode(), checksum)
+        checksum = zlib.crc32(arrays[name].reshape(-1).view(np.uint8).data, checksum)
+    return checksum
+
+
+def to_bytes(stored: Any) -> bytes:
+    arrays: Arrays = {}
+    document = _pack(stored, "model", arrays)
+    header = {"version": FORMAT_VERSION, "checksum": _checksum(document, arrays), "model": document}
+    return safetensors.numpy.save(arrays, {KEY: json.dumps(header, separators=(",", ":"))})
+
+
+def write_file(stored: Any, path: str | os.PathLike[str]) -> None:
+    with open_output(path) as file:
+        file.write(to_bytes(stored))
+
+
+def read_file(kind: type[Stored], path: str | os.PathLike[str]) -> tuple[Stored, int]:
+    """What the file holds, and its checksum."""
+    path = os.fspath(path)
+    with open_source(path) as source:
+        chunks = source.raw()
+        start = next(chunks, b"")
+        if b'{"__metadata__":{"turboparse":' not in start[:64]:
+            raise InputError(path, 0, "this is not a turboparse model; `turboparse train` makes one")
+        data = b"".join([start, *chunks])
+    header_end = 8 + int.from_bytes(data[:8], "little")
+    truncated = InputError(path, 0, "the model is truncated; copy or train it again")
+    if len(data) < header_end:
+        raise truncated
+    try:
+        tensors = json.loads(data[8:header_end])
+        header = json.loads(tensors.pop("__metadata__")[KEY])
+        if header["version"] > FORMAT_VERSION:
+            cause = f"the model has format {header['version']} and this turboparse reads up to {FORMAT_VERSION}"
+            raise InputError(path, 0, f"{cause}; upgrade turboparse")
+        if any(header_end + tensor["data_offsets"][1] > len(data) for tensor in tensors.values()):
+            raise truncated
+        arrays = safetensors.numpy.load(data)
+        if header["checksum"] != _checksum(header["model"], arrays):
+            raise ValueError("its checksum is wrong")
+        return _unpack(header["model"], kind, arrays), header["checksum"]
+    except InputError:
+        raise
+    except Exception as error:
+        raise damaged(path, error) from None
+
+
+def damaged(path: str, error: Exception) -> InputError:
+    return InputError(path, 0, f"the model is damaged ({str(error)[:100]}); copy or train it again")
