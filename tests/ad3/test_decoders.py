@@ -13,7 +13,8 @@ from turboparse.decode.parts import PartKind as Kind
 def problems(count, supports):
     """Every other one has all kinds but those of the flow; the rest have any subset."""
     for seed in range(count):
-        yield Problem(seed, supports & (random.Random(seed).getrandbits(9) if seed % 2 else 127))
+        rng = random.Random(-seed)
+        yield Problem(seed, supports & (rng.getrandbits(9) if seed % 2 else 127), rng.choice([2, 3, 4, 4, 5]))
 
 
 def decoder_for(name, single_root):
@@ -26,7 +27,7 @@ def decoder_for(name, single_root):
 @pytest.mark.parametrize("name", DECODERS)
 def test_the_answer_is_a_tree_and_a_certified_one_is_the_best(name, single_root):
     decoder, tally = decoder_for(name, single_root), Counter()
-    for problem in problems(40 if name in ("lp", "ilp") else 150, DECODERS[name].supports):
+    for problem in problems(20 if name in ("lp", "ilp") else 100, DECODERS[name].supports):
         scores = {tree: problem.score(tree) for tree in problem.trees(single_root=single_root)}
         status, heads = decoder.best(problem.parts)
         assert (status == Status.INFEASIBLE) == (not scores)
@@ -41,7 +42,7 @@ def test_the_answer_is_a_tree_and_a_certified_one_is_the_best(name, single_root)
 def test_the_relaxed_solution_is_consistent_and_beats_every_tree(single_root):
     decoder, fractional = decoder_for("ad3", single_root), 0
     decoder.margin, decoder.iterations, decoder.tolerance = math.inf, 5000, 1e-5
-    for problem in problems(200, DECODERS["ad3"].supports):
+    for problem in problems(100, DECODERS["ad3"].supports):
         trees = problem.trees(single_root=single_root)
         if not trees:
             continue

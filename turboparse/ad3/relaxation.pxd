@@ -12,6 +12,7 @@ cdef class Relaxation(Decoder):
     cdef public int iterations, climbs
     cdef ParseGraph graph
     cdef Flow flow
+    cdef bint needs_flow  # even without paths and crossings
     cdef bint flowing  # whether the graph has the flow
     cdef SpanningTree spanning
     cdef vector[int] tree  # the arc into each word, in the best tree so far

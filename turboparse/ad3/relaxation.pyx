@@ -10,7 +10,6 @@ from turboparse.decode.spanning cimport SpanningTree
 
 
 cdef unsigned FLOW_KINDS = 1 << <int>PATH | 1 << <int>CROSSING
-cdef double MOST_WORK = 1e8  # iterations times the size of the graph: a second or two
 
 
 cdef class Relaxation(Decoder):
@@ -24,8 +23,7 @@ cdef class Relaxation(Decoder):
         return False
 
     cdef int affordable_iterations(self) noexcept nogil:
-        cdef double size = 1.0 + 4 * self.graph.solver.links.size() + self.graph.lattices.edges.size()
-        return <int>max(1.0, min(<double>self.iterations, MOST_WORK / size))
+        return self.graph.solver.affordable(self.iterations, self.graph.lattices.edges.size())
 
     cdef int decode(self, Parts parts, int* heads) noexcept nogil:
         return self._decode(parts, heads)
@@ -42,10 +40,10 @@ cdef class Relaxation(Decoder):
             return OPTIMAL
         self.graph.kinds = kinds if whole else kinds & ~FLOW_KINDS
         self.graph.single_root = self.single_root
-        self.flowing = self.graph.kinds & FLOW_KINDS != 0
+        self.flowing = self.flow.fits(parts) and (self.needs_flow or kinds & FLOW_KINDS != 0)
         self._climb(parts, heads)
         # The gains leave out paths and crossings, so they cannot tell which arcs to drop for those.
-        self.graph.build(parts, self.tree.data(), INFINITY if self.flowing else self.margin)
+        self.graph.build(parts, self.tree.data(), INFINITY if self.graph.kinds & FLOW_KINDS else self.margin)
         optimal = self.graph.solver.variables.empty()
         if not optimal:
             if self.flowing:

@@ -67,6 +67,7 @@ cdef class Solver:
     cdef double typical_share(self) noexcept nogil
     cdef int start(self, double penalty) except -1 nogil
 
+    cdef int affordable(self, int iterations, size_t edges) noexcept nogil
     cdef int iterate(self) except -1 nogil
     cdef double upper_bound(self) noexcept nogil
     cdef bint is_integral(self, double tolerance) noexcept nogil

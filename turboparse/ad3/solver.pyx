@@ -14,6 +14,7 @@ from turboparse.ad3.factor cimport Factor, clip, insist
 
 
 cdef double AGREED = 1e-10
+cdef double MOST_WORK = 1e8  # iterations times the size of the graph: a second or two
 
 
 @cython.final
@@ -103,6 +104,10 @@ cdef class Solver:
             self.sites[i].awake = True
             self.awake.push_back(i)
         return 0
+
+    cdef int affordable(self, int iterations, size_t edges) noexcept nogil:
+        """At most so many iterations, and fewer on a huge graph, whose lattices have so many edges."""
+        return <int>max(1.0, min(<double>iterations, MOST_WORK / (1.0 + 4 * self.links.size() + edges)))
 
     cdef int iterate(self) except -1 nogil:
         cdef int site

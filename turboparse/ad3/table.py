@@ -1,6 +1,10 @@
 """The decoders on factor graphs, by name."""
 
+from functools import partial
+
 from turboparse.ad3.decoder import Ad3
+from turboparse.ad3.linear import LinearProgram
+from turboparse.ad3.relatives import BeliefPropagation, Subgradient
 from turboparse.decode.parts import PartKind, mask
 from turboparse.decode.table import ARCS, MAX_WORDS, DecoderSpec
 
@@ -8,4 +12,8 @@ EVERY_KIND = mask(range(PartKind.KINDS))
 
 DECODERS = {
     "ad3": DecoderSpec(Ad3, ARCS, EVERY_KIND, False, MAX_WORDS),
+    "subgradient": DecoderSpec(Subgradient, ARCS, EVERY_KIND, False, MAX_WORDS),
+    "bp": DecoderSpec(BeliefPropagation, ARCS, mask(range(PartKind.PATH)), False, 300),
+    "lp": DecoderSpec(LinearProgram, ARCS, EVERY_KIND, False, 150),
+    "ilp": DecoderSpec(partial(LinearProgram, True), ARCS, EVERY_KIND, False, 150),
 }

@@ -13,7 +13,7 @@ cdef class Trees(Factor):
     cdef vector[int] start, heads  # the arcs into word m are start[m] .. start[m + 1]
     cdef vector[int] positions  # of each arc's variable; -1 for a word's only arc, which may go without
     cdef vector[int] tree
-    cdef vector[double] scores
+    cdef vector[double] scores, dense_scores, dense_marginals
     cdef SpanningTree spanning
 
     cdef int add_to(self, ParseGraph graph, Parts parts) except -1 nogil

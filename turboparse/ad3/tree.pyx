@@ -7,6 +7,7 @@ from turboparse.ad3.factor cimport Factor
 from turboparse.ad3.parse_graph cimport DROPPED, ParseGraph
 from turboparse.decode.parts cimport Parts
 from turboparse.decode.spanning cimport SpanningTree
+from turboparse.decode.sums cimport matrix_tree
 
 
 @cython.final
@@ -62,4 +63,18 @@ cdef class Trees(Factor):
         for word in range(1, n + 1):
             if self.positions[self.spanning.arcs[word]] >= 0:
                 chosen[self.positions[self.spanning.arcs[word]]] = 1
+        return 0
+
+    cdef int marginalise(self, int item, int size, const double* scores, double* marginals) except -1 nogil:
+        cdef int word, arc, n = self._spread(scores)
+        self.dense_scores.assign((n + 1) * (n + 1), -INFINITY)
+        self.dense_marginals.assign((n + 1) * (n + 1), 0)
+        for word in range(1, n + 1):
+            for arc in range(self.start[word], self.start[word + 1]):
+                self.dense_scores[self.heads[arc] * (n + 1) + word] = self.scores[arc]
+        matrix_tree(n, self.dense_scores.data(), self.single_root, self.dense_marginals.data())
+        for word in range(1, n + 1):
+            for arc in range(self.start[word], self.start[word + 1]):
+                if self.positions[arc] >= 0:
+                    marginals[self.positions[arc]] = self.dense_marginals[self.heads[arc] * (n + 1) + word]
         return 0
