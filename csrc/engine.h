@@ -2,7 +2,7 @@
 #pragma once
 #include <stdint.h>
 
-enum { LANES = 16, MAX_TEMPLATES = 256, MAX_SETS = 16, SET_SIZE = 64, MAX_CLASSES = 4096 };
+enum { LANES = 16, MAX_TEMPLATES = 256, MAX_SETS = 16, SET_SIZE = 64, MAX_CLASSES = 4096, LARGEST_WEIGHT = 2047 };
 enum { MAX_FEATURES = MAX_TEMPLATES + MAX_SETS * SET_SIZE };
 
 typedef uint32_t Lanes __attribute__((vector_size(4 * LANES), may_alias));

@@ -121,34 +121,50 @@ FOR_EACH_CPU static void sum_weights(const Program* compiled, const Context* con
     }
 }
 
+// Frozen weights have 12 bits, so sixteen rows add up in 16-bit lanes before they need widening.
+INLINE void frozen_row_sum(const Table& table, const Slot* index, int features, int width, float* scores) {
+    enum { WIDE = 2 * LANES, SAFE = 32767 / LARGEST_WEIGHT };
+    typedef int16_t Shorts __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
+    for (int c = 0; c < width; c += WIDE) {
+        int32_t total[WIDE] = {};
+        for (int first = 0; first < features; first += SAFE) {
+            const int last = first + SAFE < features ? first + SAFE : features;
+            Shorts low = {}, high = {};
+            for (int f = first; f < last; f++) {
+                low += *(const Shorts*)(table.frozen + index[f] + c);
+                high += *(const Shorts*)(table.frozen + index[f] + c + LANES);
+            }
+            int16_t some[WIDE];
+            *(Shorts*)some = low, *(Shorts*)(some + LANES) = high;
+#pragma GCC unroll 1
+            for (int lane = 0; lane < WIDE; lane++) total[lane] += some[lane];
+        }
+        for (int lane = 0; lane < (width - c < WIDE ? WIDE / 2 : WIDE); lane++)
+            scores[c + lane] = total[lane] * table.scale;
+    }
+}
+
 // scores[p * width + c] = part p's score for class c. A feature's classes lie side by side from its
 // index on, so the table has MAX_CLASSES spare weights at its end. The width is a multiple of LANES.
 FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context, const Table* table,
                                   const void* parts, int count, int width, float* scores) {
-    typedef int16_t Shorts __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
-    typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
     typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
     Block indices[MAX_FEATURES / LANES];
     int templates[MAX_FEATURES];
     const Slot* index = (const Slot*)indices;
     for (int t = 0; t < program->plain; t++) templates[t] = t;
-    for (long p = 0; p < count; p++) {
+    for (long p = 0; p < count; p++, scores += width) {
         const Slot* part = (const Slot*)parts + p * program->part_slots;
         const int features = list_features(*program, *context, part, table->shift, width + 1, indices, templates);
+        if (table->frozen) {
+            frozen_row_sum(*table, index, features, width, scores);
+            continue;
+        }
         for (int c = 0; c < width; c += LANES) {
             Floats sum = {};
-            if (const int16_t* weights = table->frozen) {
-                Ints whole = {};
-                for (int f = 0; f < features; f++) {
-                    const Shorts row = *(const Shorts*)(weights + index[f] + c);
-                    for (int lane = 0; lane < LANES; lane++) whole[lane] += row[lane];
-                }
-                sum = __builtin_convertvector(whole, Floats) * table->scale;
-            } else {
-                for (int f = 0; f < features; f++)
-                    sum += context->keep[templates[f]] * *(const Floats*)(table->learning + index[f] + c);
-            }
-            *(Floats*)(scores + p * width + c) = sum;
+            for (int f = 0; f < features; f++)
+                sum += context->keep[templates[f]] * *(const Floats*)(table->learning + index[f] + c);
+            *(Floats*)(scores + c) = sum;
         }
     }
 }

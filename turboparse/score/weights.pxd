@@ -6,6 +6,7 @@ from libcpp.vector cimport vector
 cdef extern from "engine.h" nogil:
     enum:
         MAX_CLASSES
+        LARGEST_WEIGHT
 
     cdef struct Table:
         const float* learning

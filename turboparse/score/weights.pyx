@@ -55,7 +55,7 @@ cdef class Weights:
     @staticmethod
     def freeze(values):
         """Round floats to the integers that parsing reads."""
-        scale = np.float32(max(values.max(), -values.min(), 1e-6) / 32000)
+        scale = np.float32(max(values.max(), -values.min(), 1e-6) / <int>LARGEST_WEIGHT)
         return Weights.restore(np.rint(values / scale).astype(np.int16), scale)
 
     @staticmethod
