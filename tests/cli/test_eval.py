@@ -1,15 +1,11 @@
 import json
-import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
+from tests.metrics.samples import run_command
 
-def run(*arguments, stdin=None):
-    with open(stdin or os.devnull) as source:
-        command = [sys.executable, "-c", "from turboparse.cli.main import main; main()", "eval"]
-        return subprocess.run([*command, *map(str, arguments)], stdin=source, capture_output=True, text=True)
+run = partial(run_command, "eval")
 
 
 def scores(*arguments, stdin=None):
@@ -83,3 +79,21 @@ def test_evalb_layout_warns_on_stderr(cases, tmp_path):
     result = run(*files, "--prm", tmp_path / "rules.prm", "--evalb", "-q")
     assert "Bracketing FMeasure       = 100.00\n" in result.stdout
     assert "LEAVE OUT 1 of 2" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("heads", "score"),
+    [("0 2,1 0", 100), ("0 0,1 0", 50), ("2 2,0 0", 0), ("_ 0,_ 0", 50), ("0 _,1 _", 100)],
+)
+def test_conll_2009_answers_may_stand_in_either_column(tmp_path, heads, score):
+    for name, pairs in ("gold", "0 2,1 0"), ("system", heads):
+        lines = [f"{n} w _ _ N N _ _ {pair} A A _ _" for n, pair in enumerate(pairs.split(","), 1)]
+        (tmp_path / name).write_text("\n".join(lines).replace(" ", "\t"))
+    assert scores(tmp_path / "gold", tmp_path / "system", "--from", "conll09")["UAS"] == score
+
+
+def test_a_tagged_file_against_conllu(tmp_path):
+    (tmp_path / "gold").write_text("1\ta\t_\t_\tDT\t_\t0\troot\t_\t_\n")
+    (tmp_path / "system").write_text("a\tNN\n")
+    values = scores(tmp_path / "gold", tmp_path / "system", "--from", "tagged", "--gold-from", "conllu")
+    assert (values["Words"], values["XPOS"]) == (100, 0)

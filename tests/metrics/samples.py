@@ -1,5 +1,9 @@
 """Small analyses written in a line, and seeded random ones."""
 
+import os
+import subprocess
+import sys
+
 from turboparse.formats.bracket_syntax import Parser
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, Sentence
 from turboparse.treebank.tree import Tree
@@ -52,3 +56,9 @@ def yields(tree):
             below[node].add(word)
             node = tree.parents[node]
     return below
+
+
+def run_command(*arguments, stdin=None, stdout=subprocess.PIPE):
+    command = [sys.executable, "-c", "from turboparse.cli.main import main; main()", *map(str, arguments)]
+    with open(stdin or os.devnull) as source:
+        return subprocess.run(command, stdin=source, stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8")

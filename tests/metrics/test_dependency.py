@@ -138,6 +138,9 @@ def test_colons_in_other_label_sets_are_no_subtypes():
     gold, system = sentence("a b", "0 1", "root comp:obj"), sentence("a b", "0 1", "root comp:aux")
     assert not has_universal_labels([gold])
     assert has_universal_labels([sentence("a b", "0 1", "root nsubjpass")])
+    assert not has_universal_labels(
+        [sentence("a", "0", "root").with_comment("encoding", "dfs format=conllu")]
+    )
     scores = DependencyScorer(universal=False).score([gold], [system])
     assert scores["LAS"] == 50
     assert "CLAS" not in scores

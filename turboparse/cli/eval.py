@@ -41,11 +41,7 @@ from turboparse.metrics.report import evaluate
 @click.option(
     "--evalb", is_flag=True, help="Print the report in EVALB's layout, with a line for each sentence."
 )
-@click.option(
-    "--graphs",
-    is_flag=True,
-    help="Score the graphs of CoNLL files (DEPS, or predicates) instead of their trees.",
-)
+@reports.graphs_option
 @click.option(
     "--breakdown", is_flag=True, help="Add scores by label and length, and the commonest confusions."
 )

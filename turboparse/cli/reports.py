@@ -8,6 +8,12 @@ import click
 
 from turboparse.formats.output import open_output, refuse_overwriting
 
+# graphs: bool
+graphs_option = click.option(
+    "--graphs",
+    is_flag=True,
+    help="Take the graphs of CoNLL files (DEPS, or predicates) instead of their trees.",
+)
 # as_json: bool
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 
@@ -22,3 +28,5 @@ def print_report(pieces: Iterable[str], inputs: Iterable[str], output: str | Non
     with open_output(output) as file:
         for piece in pieces:
             file.write(piece.encode(errors="backslashreplace"))
+            if output in (None, "-"):
+                file.flush()

@@ -19,6 +19,7 @@ class Bracketing(NamedTuple):
     words: list[str]
     tags: list[str]
     brackets: Counter[Bracket]
+    by_node: dict[int, Bracket]
 
 
 def bracketing(tree: Tree, keep: Sequence[bool], label_of: Callable[[int], str | None]) -> Bracketing:
@@ -27,14 +28,17 @@ def bracketing(tree: Tree, keep: Sequence[bool], label_of: Callable[[int], str |
     spans = [0] * (len(tree.parents) + 1)  # The spare one takes the top's parent, -1.
     for position, word in enumerate(kept):
         spans[tree.parents[word]] |= 1 << position
-    brackets = []
+    brackets = {}
     for node in range(len(tree), len(tree.parents)):
         if span := spans[node]:
             spans[tree.parents[node]] |= span
             if (label := label_of(node)) is not None:
-                brackets.append((label, span))
+                brackets[node] = label, span
     return Bracketing(
-        [tree.words[word] for word in kept], [tree.labels[word] for word in kept], Counter(brackets)
+        [tree.words[word] for word in kept],
+        [tree.labels[word] for word in kept],
+        Counter(brackets.values()),
+        brackets,
     )
 
 

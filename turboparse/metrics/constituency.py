@@ -24,20 +24,8 @@ class ConstituentScorer(Scorer[Tree]):
     headline = ("F1", "exact")
 
     def count(self, gold: Iterable[Tree], system: Iterable[Tree], details: bool = False) -> Iterator[Counts]:
-        files = Pairing(gold, system)
-        while (raw_gold := files.gold.advance()) is not None:
-            ours = strip_traces(raw_gold)
-            if not ours.words:  # A parser cannot have been given it, so the system's file may lack it.
-                files.system.skip_if(lambda tree: not strip_traces(tree).words)
-                yield Counter(wordless=1)
-                continue
-            if (theirs := files.system.advance()) is None:
-                raise files.system_ended()
-            if theirs.words and theirs.words != ours.words:
-                theirs = _without_traces(theirs, raw_gold)
-                files.check_words(_unspaced(ours), _unspaced(theirs))
-            yield self._compare(ours, theirs, details)
-        files.finish()
+        for ours, theirs in tree_pairs(gold, system):
+            yield self._compare(ours, theirs, details) if ours.words else Counter(wordless=1)
 
     def _compare(self, gold: Tree, system: Tree, details: bool) -> Counts:
         size = len(gold)
@@ -47,13 +35,13 @@ class ConstituentScorer(Scorer[Tree]):
             keep = [self.punct == "none" or tag not in punctuation.TAGS for tag in gold.labels[:size]]
         failed = len(system) < size
         counts = compare(
-            self._bracketing(gold, keep), self._bracketing(system, keep), failed, self.cutoff, size, details
+            self.bracketing(gold, keep), self.bracketing(system, keep), failed, self.cutoff, size, details
         )
         counts["punctuation"] = size - sum(keep)
         counts["changed_tags"] = not failed and gold.labels[:size] != system.labels[:size]
         return counts
 
-    def _bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
+    def bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
         wrappers_from = len(tree.labels)  # One wrapper may hold another: ( (ROOT …) ).
         while wrappers_from > len(tree) and tree.labels[wrappers_from - 1] in WRAPPERS:
             wrappers_from -= 1
@@ -98,6 +86,24 @@ class ConstituentScorer(Scorer[Tree]):
     def warnings(self, totals: Counts) -> list[str]:
         warnings = [] if totals["brackets_gold"] else ["gold has no phrases"]
         return warnings + failures(totals)
+
+
+def tree_pairs(gold: Iterable[Tree], system: Iterable[Tree]) -> Iterator[tuple[Tree, Tree]]:
+    """Each gold tree and its parse, without traces."""
+    files = Pairing(gold, system)
+    while (raw_gold := files.gold.advance()) is not None:
+        ours = strip_traces(raw_gold)
+        if not ours.words:  # A parser cannot have been given it, so the system's file may lack it.
+            files.system.skip_if(lambda tree: not strip_traces(tree).words)
+            yield ours, ours
+            continue
+        if (theirs := files.system.advance()) is None:
+            raise files.system_ended()
+        if theirs.words and theirs.words != ours.words:
+            theirs = _without_traces(theirs, raw_gold)
+            files.check_words(_unspaced(ours), _unspaced(theirs))
+        yield ours, theirs
+    files.finish()
 
 
 def _without_traces(system: Tree, raw_gold: Tree) -> Tree:

@@ -1,6 +1,6 @@
 """Scores of dependency trees and tags: the rows of CoNLL 2018, the CoNLL-X rule, and crossing arcs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from turboparse.metrics import punctuation, ud
@@ -34,8 +34,11 @@ PUNCTUATION_RULES = {
 }
 
 
-def has_universal_labels(sample: Iterable[Sentence]) -> bool:
+def has_universal_labels(sample: Sequence[Sentence]) -> bool:
     """Whether nine labels in ten are UD relations. Other schemes share a few of their names."""
+    # `encode` names its scheme and format in a comment. It may extend UD relations, and every part matters.
+    if any(" " in (sentence.comment("encoding") or "") for sentence in sample[:1]):
+        return False
     labels = [label for sentence in sample for label in sentence.column(DEPREL) if label != "_"]
     known = ud.RELATIONS | ud.VERSION_1_RELATIONS
     return sum(ud.without_subtype(label) in known for label in labels) >= 0.9 * len(labels)

@@ -119,7 +119,7 @@ class ParameterScorer(Scorer[Tree]):
 
         found = bracketing(tree, keep, label_of)
         tags = [labels.get(tag, tag) for tag, kept in zip(self._tags(tree), keep, strict=True) if kept]
-        return Bracketing([words.get(word, word) for word in found.words], tags, found.brackets)
+        return found._replace(words=[words.get(word, word) for word in found.words], tags=tags)
 
     def _length(self, gold: Tree) -> int:
         return sum(tag not in self.parameters.lists["DELETE_LABEL_FOR_LENGTH"] for tag in self._tags(gold))

@@ -1,5 +1,6 @@
 """Choose the scorer that suits a gold file."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -8,6 +9,7 @@ from typing import Any
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import FORMATS, Reader
 from turboparse.formats.deps import NO_EDGES
+from turboparse.formats.kinds import has_predicate_columns
 from turboparse.formats.source import STDIN_NAME
 from turboparse.metrics.constituency import ConstituentScorer
 from turboparse.metrics.counts import Item, Scorer
@@ -15,8 +17,11 @@ from turboparse.metrics.dependency import DependencyScorer, has_universal_labels
 from turboparse.metrics.evalb import ParameterScorer
 from turboparse.metrics.graphs import GraphScorer, representation_of
 from turboparse.metrics.parameters import Parameters
+from turboparse.metrics.predicted_columns import TWINS, answers_in_twins, from_twins
 from turboparse.metrics.punctuation import Rule
 from turboparse.treebank.sentence import DEPS, Sentence
+
+log = logging.getLogger("turboparse")
 
 SAMPLE = 1000  # gold sentences from which the annotation scheme is recognised
 NOUNS = {
@@ -43,7 +48,7 @@ class Settings:
 def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any], list[Iterable[Any]]]:
     """A scorer, and the items of each file as it takes them. The first file is the gold one."""
     gold, *systems = readers
-    kind = _common_kind(gold, systems, settings.graphs)
+    kind = common_kind(gold, systems, settings.graphs)
     if kind != "tree" and (settings.parameters or settings.keep_functions):
         raise TurboparseError(f"--prm and --keep-functions are for constituent trees, not {NOUNS[kind]}")
     if settings.parameters and (settings.punct or settings.keep_functions):
@@ -60,12 +65,27 @@ def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any],
         return GraphScorer(representation_of(some)), [graphs, *(system.graphs() for system in systems)]
     sample, sentences = _sampled(gold.sentences())
     scorer = DependencyScorer(has_universal_labels(sample), settings.punct or "form")
-    return scorer, [sentences, *(system.sentences() for system in systems)]
+    return scorer, [sentences, *(_answers(system, sample) for system in systems)]
 
 
-def _common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str:
+def _answers(system: Reader, gold_sample: list[Sentence]) -> Iterator[Sentence]:
+    if system.format != "conll09":
+        return system.sentences()
+    sample, sentences = _sampled(system.sentences())
+    if columns := answers_in_twins(gold_sample, sample):
+        names = ", ".join(TWINS[column] for column in columns)
+        log.info(f"{_name(system)}: scoring {names}, since the columns beside them are copies of gold")
+    return from_twins(sentences, columns)
+
+
+def _name(reader: Reader) -> str:
+    return STDIN_NAME if reader.paths[0] == "-" else reader.paths[0]
+
+
+def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str:
+    """The kind of analysis by which these files can be compared."""
     if gold.format is None:
-        raise InputError(gold.paths[0], 0, "the gold file has no sentences")
+        raise InputError(_name(gold), 0, "the gold file has no sentences")
     kind = FORMATS[gold.format].kind
     if as_graphs and kind == "tree":
         raise TurboparseError("--graphs is for CoNLL files, but gold has constituent trees")
@@ -78,12 +98,12 @@ def _common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> st
             continue
         remedy = REMEDIES.get((kind, found), "score it against gold of its own kind")
         cause = f"the file has {NOUNS[found]} but gold has {NOUNS[kind]}; {remedy}"
-        raise InputError(STDIN_NAME if system.paths[0] == "-" else system.paths[0], 0, cause)
+        raise InputError(_name(system), 0, cause)
     return kind
 
 
 def _holds_graph(sentence: Sentence) -> bool:
-    return sentence.has(DEPS) or NO_EDGES.encode() in sentence.block
+    return sentence.has(DEPS) or has_predicate_columns(sentence) or NO_EDGES.encode() in sentence.block
 
 
 def _sampled(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:

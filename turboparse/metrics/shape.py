@@ -1,6 +1,6 @@
 """The shape of a tree: crossing arcs, gaps and ill-nestedness."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def top_down(heads: Sequence[int]) -> list[int]:
@@ -39,3 +39,39 @@ def crossing_arcs(heads: Sequence[int], order: Sequence[int]) -> list[int]:
         for word, head in enumerate(heads, 1)
         if head and rank[word] > 0 and not left[head] <= word <= right[head]
     ]
+
+
+def gap_structure(parents: Sequence[int], bottom_up: Iterable[int], words: range) -> tuple[list[int], bool]:
+    """The number of gaps beneath each node, and whether the tree is ill-nested.
+
+    It is ill-nested if two siblings interleave. The nodes in `words` stand at the positions that are their
+    numbers. The top has parent -1.
+    """
+    # The runs of adjacent words that each node gets from its children, as (start, end, child).
+    runs = [[(node, node + 1, node)] if node in words else [] for node in range(len(parents))]
+    gaps, ill_nested = [0] * len(parents), False
+    for node in bottom_up:
+        parts, runs[node] = sorted(runs[node]), []
+        ill_nested = ill_nested or _interleave([child for _, _, child in parts])
+        merged: list[tuple[int, int, int]] = []
+        for start, end, _ in parts:
+            merged.append((merged.pop()[0] if merged and merged[-1][1] == start else start, end, node))
+        gaps[node] = len(merged) - 1
+        if parents[node] >= 0:
+            runs[parents[node]] += merged
+    return gaps, ill_nested
+
+
+def _interleave(owners: list[int]) -> bool:
+    """Whether a … b … a … b occurs."""
+    open_owners: list[int] = []
+    closed: dict[int, bool] = {}
+    for owner in owners:
+        if owner not in closed:
+            closed[owner] = False
+            open_owners.append(owner)
+        elif closed[owner]:
+            return True
+        while open_owners[-1] != owner:
+            closed[open_owners.pop()] = True
+    return False

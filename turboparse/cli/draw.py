@@ -1,0 +1,84 @@
+"""`turboparse draw`."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+import click
+
+from turboparse import formats
+from turboparse.cli import options, reports
+from turboparse.draw import latex, svg, text
+from turboparse.draw.figures import Figure, compared_arcs, compared_trees, figure
+from turboparse.formats.table import split_name
+from turboparse.metrics.files import common_kind
+
+RENDERERS = {"svg": svg.render, "html": svg.render_page, "latex": latex.render}
+SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "latex"}
+OTHER_IMAGES = (".png", ".pdf", ".jpg", ".jpeg", ".eps")
+
+
+@click.command()
+@options.files
+@click.option(
+    "--to", "medium", type=click.Choice(["text", *RENDERERS]), help="The kind of picture (default text)."
+)
+@click.option("--gold", type=options.PATH, metavar="FILE", help="Mark the differences from this file.")
+@click.option("--errors-only", is_flag=True, help="With --gold, skip the sentences that have no difference.")
+@reports.graphs_option
+@options.from_format
+@options.encoding
+@options.output
+@options.quiet
+def command(
+    files: tuple[str, ...],
+    medium: str | None,
+    gold: str | None,
+    errors_only: bool,
+    graphs: bool,
+    from_format: str | None,
+    encoding: str | None,
+    output: str | None,
+) -> None:
+    """Draw trees and graphs: in the terminal, or as SVG, HTML or LaTeX.
+
+    \b
+    Examples:
+      turboparse draw test.conllu | less
+      turboparse draw parsed.mrg --gold test.mrg --errors-only -o errors.html
+    """
+    suffix = split_name(output or "")[1]
+    if suffix in OTHER_IMAGES:
+        raise click.UsageError(f"draw cannot write {suffix}; write .svg or .tex and convert that")
+    if errors_only and not gold:
+        raise click.UsageError("--errors-only needs --gold")
+    reader = formats.read(files, from_format, encoding)
+    paths = [*reader.paths, *filter(None, [gold])]
+    if paths.count("-") > 1:
+        raise click.UsageError("only one of the files can be stdin")
+    figures: Iterable[Figure]
+    if gold:
+        groups = _compared(formats.read(gold, from_format, encoding), reader, graphs)
+        figures = (
+            one for group in groups if not errors_only or any(map(Figure.differs, group)) for one in group
+        )
+    else:
+        figures = (
+            figure(item, number) for number, item in enumerate(reader.graphs() if graphs else reader, 1)
+        )
+    if renderer := RENDERERS.get(medium or SUFFIXES.get(suffix, "text")):
+        pieces = renderer(figures)
+    else:
+        pieces = text.render(
+            figures, colour=not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        )
+    reports.print_report(pieces, paths, output)
+
+
+def _compared(gold: formats.Reader, system: formats.Reader, graphs: bool) -> Iterable[list[Figure]]:
+    kind = common_kind(gold, [system], graphs)
+    if kind == "tree":
+        return compared_trees(gold.trees(), system.trees())
+    if kind == "graph":
+        return compared_arcs(gold.graphs(), system.graphs())
+    return compared_arcs(gold.sentences(), system.sentences())
