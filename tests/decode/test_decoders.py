@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from tests.decode.enumeration import Problem
+from tests.decode.enumeration import Problem, is_tree
 from turboparse.decode.decoder import Status
 from turboparse.decode.parts import PartKind, Parts
 from turboparse.decode.table import DECODERS
@@ -66,3 +68,19 @@ def test_the_longest_sentence_is_decoded(name):
     parts.set_scores([float(part[0] == PartKind.ARC and part[1] > part[2]) for part in parts.listed()])
     assert spec.make().best(parts)[1] == list(range(-1, n))
     assert spec.make().k_best(parts, 3) == [(0, list(range(-1, n)))]
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_scores_that_are_not_finite_give_a_tree_or_none(name):
+    spec, rng, trees = DECODERS[name], random.Random(0), 0
+    decoder = spec.make()
+    for n in [*range(12)] * 4:
+        candidates = [[h for h in range(n + 1) if h != m and rng.random() < 0.7] for m in range(1, n + 1)]
+        parts = Parts(candidates, spec.supports)
+        values = [float("nan"), float("inf"), float("-inf"), 3e38, -3e38, *range(30)]
+        parts.set_scores(rng.choices(values, k=len(parts)))
+        for heads in [decoder.best(parts)[1], *(heads for _, heads in decoder.k_best(parts, 5))]:
+            assert is_tree(heads)
+            assert all(head in options for head, options in zip(heads[1:], candidates, strict=False))
+            trees += bool(heads)
+    assert trees > 30

@@ -72,3 +72,10 @@ def test_bad_part_scores_are_refused(arrays, message):
 def test_a_chart_too_large_for_memory_is_refused():
     with pytest.raises(ValueError, match="too many"):
         decode.k_best("eisner", np.zeros((900, 900)), 2)
+
+
+def test_charts_with_and_without_shared_joins_agree():
+    rng = np.random.default_rng(2)
+    scores, siblings = rng.normal(size=(25, 25)), rng.normal(size=(25, 25, 27))
+    unshared = decode.model1(scores, siblings=siblings, grandparents=np.zeros((25, 25, 25)))
+    assert decode.sibling(scores, siblings=siblings).tolist() == unshared.tolist()

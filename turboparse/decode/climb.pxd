@@ -36,7 +36,6 @@ cdef class Climb(Decoder):
     cdef void offer_moves(self, Parts parts, int tree, double score, double floor) noexcept nogil
     cdef void adopt(self, Parts parts, const int* heads) noexcept nogil
     cdef void choose(self, Parts parts, int arc) noexcept nogil
-    cdef bint can_choose(self, Parts parts, int arc) noexcept nogil
     cdef double worth(self, Parts parts, int arc) noexcept nogil
     cdef double worth_in_chain(self, Parts parts, int arc) noexcept nogil
     cdef double worth_below(self, Parts parts, int arc) noexcept nogil

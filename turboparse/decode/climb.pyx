@@ -36,6 +36,16 @@ cdef inline int chosen_rank(Climb climb, Parts parts, int word) noexcept nogil:
     return climb.chosen[word] - parts.start[word]
 
 
+cdef inline bint rehang(int* heads, const Arc* arc) noexcept nogil:
+    """Put the arc into the tree, unless it would close a cycle."""
+    cdef int above = arc.head
+    while above and above != arc.word:
+        above = heads[above]
+    if above == 0:
+        heads[arc.word] = arc.head
+    return above == 0
+
+
 cdef inline uint64_t fingerprint(const int* heads, int n) noexcept nogil:
     cdef uint64_t mixed = 0
     cdef int word
@@ -73,20 +83,22 @@ cdef class Climb(Decoder):
         """Each sweep finds the changes that gain, and makes them, best first, while they still do."""
         cdef int word, arc, _sweep
         cdef double gain
+        cdef bint moved
         self.adopt(parts, heads)
         for _sweep in range(MAX_SWEEPS):
             self.moves.clear()
             self.queue.clear()
             self.offer_moves(parts, 0, 0, LEAST_GAIN)
-            if self.queue.empty():
-                return
+            moved = False
             while not self.queue.empty():
                 arc = self.moves[dequeue(self.queue, &gain)].arc
                 word = parts.arcs[arc].word
                 gain = self.worth(parts, arc) - self.worth(parts, self.chosen[word])
-                if gain >= LEAST_GAIN and self.can_choose(parts, arc):
+                if gain >= LEAST_GAIN and rehang(heads, &parts.arcs[arc]):
                     self.choose(parts, arc)
-                    heads[word] = parts.heads[arc]
+                    moved = True
+            if not moved:
+                return
 
     cdef int best_trees(self, Parts parts, int k, vector[int]& trees, vector[double]& totals) noexcept nogil:
         """Best-first search by changes of one head, from the summit and the k best starting trees."""
@@ -96,6 +108,7 @@ cdef class Climb(Decoder):
         cdef vector[Ticket] found
         cdef double score, floor
         cdef Move move
+        cdef bint is_tree
         cdef int* heads
         if not self.configure(parts):
             return self.mst.best_trees(parts, k, trees, totals)
@@ -104,9 +117,8 @@ cdef class Climb(Decoder):
             move, tree = self.moves[dequeue(self.queue, &score)], self.pool.size()
             heads = new_tree(self.pool, n)
             memcpy(heads, &self.pool[move.tree], width)
-            if move.arc >= 0:
-                heads[parts.arcs[move.arc].word] = parts.heads[move.arc]
-            if seen.insert(fingerprint(heads, n)).second:
+            is_tree = move.arc < 0 or rehang(heads, &parts.arcs[move.arc])
+            if is_tree and seen.insert(fingerprint(heads, n)).second:
                 found.push_back(Ticket(-score, tree))
                 self.adopt(parts, heads)
                 self.offer_moves(parts, tree, score, floor)
@@ -146,7 +158,7 @@ cdef class Climb(Decoder):
         self.moves.push_back(Move(tree=tree, arc=arc))
 
     cdef void offer_moves(self, Parts parts, int tree, double score, double floor) noexcept nogil:
-        """Queue each change of one head that takes the adopted tree from `score` to above `floor`."""
+        """Queue the changes of one head that take the adopted tree from `score` above `floor`, cycles too."""
         cdef int word, arc
         cdef double present, changed
         for word in range(1, parts.n + 1):
@@ -157,7 +169,7 @@ cdef class Climb(Decoder):
                 if arc == self.chosen[word] or (self.single_root and parts.heads[arc] == 0):
                     continue
                 changed = score + (self.worth(parts, arc) - present)
-                if changed > floor and self.can_choose(parts, arc):
+                if changed > floor:
                     self.offer(changed, tree, arc)
 
     cdef void adopt(self, Parts parts, const int* heads) noexcept nogil:
@@ -178,13 +190,6 @@ cdef class Climb(Decoder):
         self.taken[parts.chains[old.chain].slot + old.position] = False
         self.taken[parts.chains[link.chain].slot + link.position] = True
         self.chosen[link.word] = arc
-
-    cdef bint can_choose(self, Parts parts, int arc) noexcept nogil:
-        """Whether the arc would close no cycle."""
-        cdef int word = parts.arcs[arc].word, above = parts.heads[arc]
-        while above and above != word:
-            above = parts.heads[self.chosen[above]]
-        return above == 0
 
     cdef double worth(self, Parts parts, int arc) noexcept nogil:
         cdef double total = parts.scores[arc] + self.worth_in_chain(parts, arc)

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
+from typing_extensions import disjoint_base
+
 from turboparse.decode.parts import Parts
 
 class Status(IntEnum):
@@ -8,6 +10,7 @@ class Status(IntEnum):
     OPTIMAL = 1
     APPROXIMATE = 2
 
+@disjoint_base
 class Decoder:
     single_root: bool
     kinds: int

@@ -80,7 +80,7 @@ cdef class DenseEisner:
             )
 
     cdef void read_tree(self, bint single_root, int* heads) noexcept nogil:
-        cdef int span, i, j, r
+        cdef int span, i, j, r, last
         cdef size_t top
         heads[0] = -1
         self.stack.clear()
@@ -100,6 +100,7 @@ cdef class DenseEisner:
                 push(self.stack, LEFT_HALF, i, r)
                 push(self.stack, LEFT_ARC, r, j)
             else:
-                r = best_split(self, RIGHT_HALF, LEFT_HALF, i, j, i, j - 1 if i or not single_root else 0, 1)
+                last = 0 if single_root and i == 0 else j - 1
+                r = best_split(self, RIGHT_HALF, LEFT_HALF, i, j, i, last, 1)
                 push(self.stack, RIGHT_HALF, i, r)
                 push(self.stack, LEFT_HALF, r + 1, j)

@@ -1,6 +1,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+MAX_WORDS: int
 MAX_CUBIC_WORDS: int
 
 class NoTreeError(ValueError):

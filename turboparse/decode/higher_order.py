@@ -11,6 +11,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from turboparse.decode.climb import MAX_CHART_WORDS
 from turboparse.decode.decoder import Decoder
 from turboparse.decode.first_order import NoTreeError, arc_matrix
 from turboparse.decode.parts import ROLES, PartKind, Parts, mask
@@ -101,7 +102,7 @@ def prepare(
     n = len(arcs) - 1
     by_kind = {KINDS[key]: checked(key, array, KINDS[key], n) for key, array in arrays.items()}
     allowed = arcs > -np.inf
-    if spec.projective or by_kind:
+    if spec.projective or (by_kind and n <= MAX_CHART_WORDS):
         count = int(allowed.sum())
         has_grandparents = by_kind.keys() & {PartKind.GRANDPARENT, PartKind.GRAND_SIBLING}
         if count * (count if has_grandparents else n) > max_steps:
@@ -133,6 +134,6 @@ def checked(keyword: str, scores: ArrayLike, kind: PartKind, n: int | None) -> N
 def gather(parts: Parts, kind: PartKind, array: NDArray[np.float32]) -> NDArray[np.float32]:
     words = np.frombuffer(parts.packed(kind), dtype=np.intc).reshape(-1, 4).T[: ROLES[kind]]
     if array.shape[-1] == parts.n + 3:
-        return array[tuple(words)]
+        return np.asarray(array[tuple(words)])
     is_end = (words[-1] < 0) | (words[-1] > parts.n)
     return np.where(is_end, np.float32(0), array[tuple(words.clip(0, parts.n))])

@@ -1,6 +1,8 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
+from typing_extensions import disjoint_base
+
 class PartKind(IntEnum):
     ARC = 0
     SIBLING = 1
@@ -18,6 +20,7 @@ MAX_PARTS: int
 
 def mask(kinds: Iterable[int]) -> int: ...
 
+@disjoint_base
 class Parts:
     @property
     def n(self) -> int: ...

@@ -1,3 +1,6 @@
+from typing_extensions import disjoint_base
+
 from turboparse.decode.decoder import Decoder
 
+@disjoint_base
 class Mst(Decoder): ...
