@@ -8,8 +8,11 @@ import zlib
 import pytest
 from click.testing import CliRunner
 
+from tests.formats.helpers import loads
 from tests.formats.samples import CONLLU, EXPORT, SAMPLES
+from turboparse import __version__
 from turboparse.cli.main import program
+from turboparse.treebank.sentence import DEPREL, DEPS
 
 COMMAND = [sys.executable, "-m", "turboparse", "convert"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -138,3 +141,37 @@ def test_a_full_disk_leaves_no_file(tmp_path):
     )
     assert (result.returncode, result.stderr.decode()) == (1, f"{tmp_path / 'out.gz'}: File too large\n")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_full_disk_behind_unbuffered_stdout_is_an_error(tmp_path):
+    with open(tmp_path / "out", "wb") as file:
+        result = subprocess.run(
+            [sys.executable, "-u", *COMMAND[1:]],
+            input=CONLLU.encode(),
+            stdout=file,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert (result.returncode, result.stderr) == (1, b"<stdout>: File too large\n")
+
+
+def test_trees_become_a_dependency_treebank(cases):
+    sentences = loads(convert(cases / "03-traces.mrg", "--heads", "collins").stdout, "conllu")
+    assert (len(sentences), sentences[1].heads(), sentences[1].column(DEPREL)) == (2, [2, 0], ["SUB", "root"])
+    assert (
+        "--heads is for constituent trees" in convert(cases / "16-comments.conllu", "--heads", "auto").stderr
+    )
+    assert convert(cases / "28-empty.conllu", "--heads", "learn").exit_code == 0
+
+
+def test_collapsing_fills_deps(tmp_path):
+    rows = ["1 tea tea NOUN _ _ 0 root _ _", "2 for for ADP _ _ 3 case _ _", "3 two two NUM _ _ 1 nmod _ _"]
+    (tmp_path / "in.conllx").write_text("\n".join(rows).replace(" ", "\t"))
+    (sentence,) = loads(convert(tmp_path / "in.conllx", "--collapse").stdout, "conllu")
+    assert sentence.column(DEPS)[2] == "1:nmod:for"
+
+
+def test_version_and_commands():
+    assert CliRunner().invoke(program, ["--version"]).stdout == f"turboparse {__version__}\n"
+    assert "convert" in CliRunner().invoke(program, ["--help"]).stdout
+    assert CliRunner().invoke(program, ["options"]).exit_code == 2

@@ -79,6 +79,7 @@ def test_words_survive_every_conversion(name):
 @every_format
 def test_endless_input_is_refused(name, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 1 << 16)
+    monkeypatch.setattr(limits, "MAX_WHITE_SPACE", 1 << 16)
     start = SAMPLES[name][:60].encode()
     for filler in b" " * 4096, {"brackets": b" (A b)\n", "psd": b" (A b)\n"}.get(name, b"x" * 4096):
         if name != "text" or filler.isspace():

@@ -114,3 +114,11 @@ def test_refusals_come_before_any_output(tmp_path):
             formats.stream(formats.read(paths), list, destination)
     assert names(tmp_path) == ["a.mrg", "a.ptb", "link"]
     assert paths[0].read_text() == BRACKETS
+
+
+def test_looking_ahead_uses_nothing_up(tmp_path):
+    (tmp_path / "in").write_text(BRACKETS * 5000)
+    reader = formats.read(tmp_path / "in")
+    previewed = list(reader.preview())
+    assert (len(previewed), reader.peek()) == (10_000, previewed[0])
+    assert list(reader) == previewed

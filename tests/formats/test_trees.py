@@ -52,6 +52,10 @@ def test_failed_parses_have_no_nodes():
     assert dumps(loads("(())\n()\n(ROOT )\n"), "brackets") == "(())\n" * 3
 
 
+def test_a_failed_parse_does_not_hide_the_dialect():
+    assert loads("(())\n(S (N 0=a))\n", chunk=1)[1].words == ["a"]
+
+
 def test_backslash_is_a_letter():
     assert tree(r"(S (SYM \) (CD 1\/2))").words == ["\\", r"1\/2"]
 

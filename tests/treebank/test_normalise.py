@@ -10,7 +10,8 @@ from turboparse.treebank.normalise import set_root, strip_functions, strip_trace
 def test_traces_take_their_phrases_with_them(cases):
     first, second, third = formats.read(cases / "03-traces.mrg")
     assert strip_functions(strip_traces(first)) == tree(
-        "( (S (NP (DT The) (NN gate)) (VP (VBD was) (VP (VBN painted) (S (VP (TO to) (VP (VB last)))))) (. .)))"
+        "( (S (NP (DT The) (NN gate)) (VP (VBD was) (VP (VBN painted) "
+        "(S (VP (TO to) (VP (VB last)))))) (. .)))"
     )
     assert strip_traces(second).labels == []
     assert strip_traces(third) == third

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -14,6 +15,10 @@ from turboparse.errors import TurboparseError
 from turboparse.formats.conversion import Conversion, Skipped
 from turboparse.formats.losses import Losses
 from turboparse.formats.output import refuse_overwriting
+from turboparse.formats.streaming import same_format
+from turboparse.treebank.normalise import strip_traces
+from turboparse.treebank.sentence import Sentence
+from turboparse.treebank.tree import Tree
 
 
 def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -> list[range] | None:
@@ -30,6 +35,33 @@ def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -
                 f"{part!r} is not a range such as 7, 1-100 or 500-; sentences count from 1"
             )
     return ranges
+
+
+def dependency_step(reader: formats.Reader, heads: str) -> Callable[[Tree], Sentence]:
+    from turboparse.reduce.trees.dependencies import to_dependencies
+    from turboparse.reduce.trees.head_choice import choose_heads
+
+    trees = (strip_traces(item) for item in reader.preview() if isinstance(item, Tree))
+    if not isinstance(first := reader.peek(), Tree):
+        if first is not None:
+            raise first.error("--heads is for constituent trees, which this is not")
+        heads = "collins"  # There is nothing to learn from, and nothing to convert.
+    name, rules = choose_heads(trees, None if heads == "auto" else heads)
+    return lambda tree: to_dependencies(tree, rules, penn=name == "collins")
+
+
+def collapsing_step() -> Callable[[formats.Item], Sentence]:
+    from turboparse.reduce.graphs.collapse import collapse
+
+    return lambda item: collapse(formats.as_sentence(item))
+
+
+def check_skipped(path: str, on_error: str, reader: formats.Reader, destination: formats.Destination) -> None:
+    if on_error != "skip":
+        raise TurboparseError("--skipped needs --on-error skip")
+    if destination.folder is None and os.path.realpath(path) == os.path.realpath(destination.path or "-"):
+        raise TurboparseError("--skipped needs a file of its own")
+    refuse_overwriting(reader.paths, [path])
 
 
 @click.command()
@@ -54,6 +86,12 @@ def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -
     "--range", "ranges", metavar="A-B,…", callback=parse_ranges, help="Keep these sentences, counted from 1."
 )
 @click.option(
+    "--heads",
+    metavar="auto|collins|negra|edge|learn|FILE",
+    help="Turn constituent trees into a plain dependency treebank with these head rules.",
+)
+@click.option("--collapse", is_flag=True, help="Fill DEPS with collapsed and propagated dependencies.")
+@click.option(
     "--on-error",
     type=click.Choice(["stop", "skip"]),
     default="stop",
@@ -71,6 +109,8 @@ def command(
     output: str | None,
     out_dir: str | None,
     ranges: list[range] | None,
+    heads: str | None,
+    collapse: bool,
     on_error: str,
     skipped: str | None,
     threads: int,
@@ -82,23 +122,26 @@ def command(
     Examples:
       turboparse convert wsj/*/*.mrg --strip-traces --strip-functions --root TOP -o train.mrg
       turboparse convert tiger.xml --punctuation attach --to discbracket
+      turboparse convert train.mrg --heads collins -o train.conllx
       turboparse convert corpus.conllu.gz --range 1-1000 --to tokens
     """
     reader = formats.read(files, from_format, encoding, ranges)
     destination = formats.Destination(output, out_dir, to_format)
     conversion, losses, faults = Conversion(**changes), Losses(), Skipped()
+    if heads:
+        conversion.strip_traces = True
+        conversion.further.append(dependency_step(reader, heads))
+    if collapse:
+        conversion.further.append(collapsing_step())
     with ExitStack() as stack:
         if skipped is not None:
-            if on_error != "skip":
-                raise TurboparseError("--skipped needs --on-error skip")
-            if os.path.realpath(skipped) == os.path.realpath(output or "-") and out_dir is None:
-                raise TurboparseError("--skipped needs a file of its own")
-            refuse_overwriting(reader.paths, [skipped])
+            check_skipped(skipped, on_error, reader, destination)
             faults.file = stack.enter_context(formats.open_output(skipped))
         written = formats.stream(
             reader,
             conversion,
             destination,
+            default_format=(lambda name, first: "conllu") if conversion.further else same_format,
             threads=threads,
             on_fault=faults.add if on_error == "skip" else None,
             on_write=losses.watch,

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from turboparse.errors import TurboparseError
 from turboparse.formats.base import Fault, Item
@@ -26,7 +26,7 @@ class Conversion:
     raise_crossing: bool = False
     min_length: int = 0
     max_length: int | None = None
-    finish: Callable[[Item], Item] | None = None
+    further: list[Callable[[Any], Item]] = field(default_factory=list)
     _filtered: int = field(default=0, init=False)
 
     def __call__(self, batch: list[Item]) -> list[Item]:
@@ -43,7 +43,9 @@ class Conversion:
             kept = list(filter(self.has_right_length, items))
             removed, items = len(items) - len(kept), kept
             self._filtered += removed
-        return list(map(self.finish, items)) if self.finish else items
+        for step in self.further:
+            items = list(map(step, items))
+        return items
 
     def normalised(self, item: Item) -> Item | None:
         if not isinstance(item, Tree):

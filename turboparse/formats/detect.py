@@ -50,20 +50,23 @@ def _recognise(text: str, path: str, complete: bool) -> str | None:
         return "export"
     if line.startswith("("):
         is_psd = split_name(path)[1] == ".psd" or re.search(PSD_NODE, text[: 1 << 14])
-        return "psd" if is_psd else _bracket_dialect(line)
+        return "psd" if is_psd else _bracket_dialect(text[found.start() :], complete)
     if re.match(COLUMNS_LINE, line):
         return _column_dialect(line.split("\t"), text[: found.start()], path)
     return UNKNOWN
 
 
-def _bracket_dialect(line: str) -> str:
-    tree, _, sentence = line.partition("\t")
-    leaves = re.findall(r"[^\s()] +([^\s()]+) *\)", tree)
-    if leaves and all(re.match(r"\d+=.", leaf) for leaf in leaves):
-        return "discbracket"
-    if leaves and all(map(str.isdigit, leaves)) and sentence and tree.count("(") == tree.count(")"):
-        return "brackets" if sentence.startswith("(") and sentence.endswith("))") else "discbracket"
-    return "brackets"
+def _bracket_dialect(text: str, complete: bool) -> str | None:
+    """The first line with leaves tells; a failed parse has none."""
+    for line in text.split("\n")[: None if complete else -1]:
+        tree, _, sentence = line.strip().partition("\t")
+        if leaves := re.findall(r"[^\s()] +([^\s()]+) *\)", tree):
+            indexed = all(re.match(r"\d+=.", leaf) for leaf in leaves)
+            numbered = all(map(str.isdigit, leaves)) and sentence and not sentence.endswith("))")
+            return (
+                "discbracket" if indexed or (numbered and tree.count("(") == tree.count(")")) else "brackets"
+            )
+    return "brackets" if complete else None
 
 
 def _column_dialect(fields: list[str], comments: str, path: str) -> str:

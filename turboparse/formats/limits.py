@@ -6,6 +6,8 @@ MAX_BYTES = 16 << 20  # of one line or one sentence; raw text has no such limit
 MAX_WORDS = 50_000  # in one sentence
 MAX_PHRASES = 200_000  # in one tree
 MAX_DEPTH = 50_000  # of brackets or XML elements within each other
+MAX_WHITE_SPACE = 1_000_000  # characters in a row, in raw text
+MAX_ELEMENTS = 500_000  # of XML in one sentence
 
 
 def too_large(path: str, line: int, unit: str, remedy: str) -> InputError:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from turboparse.formats.base import Item
 from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import as_graph
-from turboparse.formats.psd import is_metadata
 from turboparse.treebank.graph import Graph
+from turboparse.treebank.normalise import is_metadata
 from turboparse.treebank.sentence import DEPS, FEATS, HEAD, LEMMA, MISC, UPOS, XPOS, Sentence
 from turboparse.treebank.tree import Tree
 
@@ -123,4 +123,7 @@ class Losses:
     def report(self) -> None:
         for format, lost in self.lost.items():
             if names := dict.fromkeys(content.name for content in CONTENTS if content.name in lost):
-                logging.getLogger("turboparse").info("%s cannot hold: %s", format, ", ".join(names))
+                hint = "; `encode` or --heads turns phrases into arcs" * (
+                    "phrases" in lost and format in CONLL
+                )
+                logging.getLogger("turboparse").info("%s cannot hold: %s%s", format, ", ".join(names), hint)

@@ -1,5 +1,6 @@
 """Opening an output so that a failure leaves the old file, or none."""
 
+import io
 import os
 import stat
 import sys
@@ -34,8 +35,13 @@ def open_output(path: str | os.PathLike[str] | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _stdout() -> Iterator[BinaryIO]:
-    yield sys.stdout.buffer
-    sys.stdout.buffer.flush()
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED a write may stop short in silence, as on a full disk.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+            yield file
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
 
 
 def _file(path: str) -> AbstractContextManager[BinaryIO]:

@@ -1,20 +1,12 @@
 """Brackets as the Penn historical corpora and their kin write them: with ID and META nodes, and lemmas."""
 
-import re
-
 from turboparse.formats import base
 from turboparse.formats.brackets import continuous, read
 from turboparse.formats.escapes import escape
 from turboparse.formats.kinds import as_tree
-from turboparse.treebank.normalise import set_root
+from turboparse.treebank.normalise import is_metadata, set_root
 
 __all__ = ["Writer", "read"]
-
-
-def is_metadata(comment: str) -> bool:
-    """The reader keeps a META node as a comment."""
-    plain = re.sub(r"\\[()]", "", comment)
-    return bool(re.match(r"\(META(DATA | \(ID).*\)$", plain)) and plain.count("(") == plain.count(")")
 
 
 def _token(text: str) -> str:

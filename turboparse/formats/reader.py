@@ -1,8 +1,9 @@
 """Many files, or stdin, as one stream of items."""
 
 import os
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from turboparse.formats.base import Batch, Fault, Item
 from turboparse.formats.detect import detect
@@ -26,7 +27,7 @@ class Reader:
         self._format = format and format_named(format).name
         self._batches: Iterator[Batch] = self._read_all()
         if ranges:
-            self._batches = _selected(self._batches, ranges)
+            self._batches = filter(None, _selected(self._batches, ranges))
 
     def only(self, path: str) -> "Reader":
         """A new reader of one file, with the same options."""
@@ -41,15 +42,20 @@ class Reader:
 
     def peek(self) -> Item | None:
         """An item from the start of what is left, which stays to be read; None at the end."""
-        seen, item = [], None
-        for batch in self._batches:
-            seen += [batch] if batch else []
-            if (item := next((entry for entry in batch if not isinstance(entry, Fault)), None)) is not None:
-                break
-            if len(seen) > 16:  # So many faults in a row are no reason to hold the whole input.
-                break
-        self._batches = chain(seen, self._batches)
-        return item
+        # A long run of faults is no reason to hold the whole input.
+        return next(_items(islice(self._look_ahead(), 16)), None)
+
+    def preview(self) -> Iterator[Item]:
+        """The items that are not broken, without using them up. Those looked at stay in memory."""
+        return _items(self._look_ahead())
+
+    def _look_ahead(self) -> Iterator[Batch]:
+        seen: deque[Batch] = deque()
+        rest = self._batches
+        self._batches = chain(iter(lambda: seen.popleft() if seen else None, None), rest)
+        while batch := next(rest, None):
+            seen.append(batch)
+            yield batch
 
     def batches(self) -> Iterator[Batch]:
         """The items as they arrive, with a Fault for each broken one."""
@@ -80,6 +86,10 @@ class Reader:
                     self._format = self._format or name
                     batches = filter(None, format_named(name).read(source))
                     yield from _numbered(batches) if format_named(name).kind == "tree" else batches
+
+
+def _items(batches: Iterable[Batch]) -> Iterator[Item]:
+    return (entry for batch in batches for entry in batch if not isinstance(entry, Fault))
 
 
 def _selected(batches: Iterable[Batch], ranges: list[range]) -> Iterator[Batch]:

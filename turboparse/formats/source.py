@@ -180,7 +180,7 @@ def _decompressed(name: str, start: bytes, file: io.FileIO) -> Iterator[bytes]:
     compressed: Any = _Resumed(start, file)
     # The faster gzip reader that xopen prefers would wait on a pipe until its buffer is full.
     on_pipe = start.startswith(GZIP_MAGIC) and not file.seekable()
-    opened: Any = gzip.open(compressed) if on_pipe else xopen(compressed, "rb", threads=0)
+    opened: Any = gzip.open(compressed) if on_pipe else xopen(compressed, "rb", threads=0)  # noqa: SIM115
     try:
         yield from iter(lambda: opened.read1(CHUNK_BYTES), b"")
     except EOFError:

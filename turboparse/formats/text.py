@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from turboparse.errors import InputError
 from turboparse.formats import base, limits
 from turboparse.formats.kinds import as_sentence
 from turboparse.formats.source import Source
@@ -39,8 +40,9 @@ def read(source: Source) -> Iterator[base.Batch]:
             batch.append(Passage(text[start:end], starts_paragraph, source.path, line))
             start, line, starts_paragraph = end, line + text.count("\n", start, end), ends_paragraph
         text = text[start:]
-        if len(text) > limits.MAX_BYTES:
-            raise limits.too_large(source.path, line, "the white space", "remove it")
+        if len(text) - MAX_PASSAGE > limits.MAX_WHITE_SPACE:
+            cause = f"the white space is over the limit of {limits.MAX_WHITE_SPACE:,} characters; remove it"
+            raise InputError(source.path, line, cause)
         # White space that may prove to end the file needs the last passage to hold it.
         ready = len(batch) - text.isspace()
         yield list(batch[:ready])

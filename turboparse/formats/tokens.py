@@ -6,14 +6,14 @@ from functools import partial
 from turboparse.formats import base
 from turboparse.formats.escapes import escape_all, unescape_all
 from turboparse.formats.kinds import as_sentence
-from turboparse.formats.limits import check_words
+from turboparse.formats.limits import MAX_WORDS, check_words
 from turboparse.formats.lines import word_lines
 from turboparse.formats.source import Source
 from turboparse.treebank.sentence import FORM, Sentence
 
 
 def _parse(path: str, text: bytes, line: int) -> Sentence:
-    words = text.split()
+    words = text.split(None, MAX_WORDS)
     check_words(len(words), path, line)
     if text.count(b"-") > 1:
         return Sentence.from_columns({FORM: unescape_all([word.decode() for word in words])}, (), path, line)

@@ -151,6 +151,8 @@ class XmlReader:
             )
         open.append(len(elements) - 1)
         self.has_root = True
+        if len(elements) > limits.MAX_ELEMENTS:
+            raise self.error(f"the sentence is over the limit of {limits.MAX_ELEMENTS:,} elements; split it")
         if len(open) > limits.MAX_DEPTH:
             limits.check_tree(0, 0, len(open), self.source.path, self.line())
 

@@ -11,6 +11,12 @@ TRACE_TAG = "-NONE-"
 HISTORICAL_TRACE = re.compile(r"(\*|\*\w+\*|0)([-=]\d+)?")
 
 
+def is_metadata(comment: str) -> bool:
+    """Whether a tree's comment is a META node of its file."""
+    plain = re.sub(r"\\[()]", "", comment)
+    return bool(re.match(r"\(META(DATA | \(ID).*\)$", plain)) and plain.count("(") == plain.count(")")
+
+
 def traces(tree: Tree) -> list[bool]:
     """Which words are empty elements."""
     tags = tree.labels[: len(tree)]
