@@ -1,0 +1,60 @@
+# Words as code points, and their case.
+from libc.stdint cimport uint32_t
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+from turboparse.treebank.sentence cimport Field
+
+
+cdef extern from "Python.h" nogil:
+    # Plain table look-ups, which need no GIL.
+    uint32_t to_lower "Py_UNICODE_TOLOWER"(uint32_t)
+    uint32_t to_upper "Py_UNICODE_TOUPPER"(uint32_t)
+    bint is_lower "Py_UNICODE_ISLOWER"(uint32_t)
+    bint is_upper "Py_UNICODE_ISUPPER"(uint32_t)
+    bint is_letter "Py_UNICODE_ISALPHA"(uint32_t)
+    bint is_digit "Py_UNICODE_ISDIGIT"(uint32_t)
+    bint is_space "Py_UNICODE_ISSPACE"(uint32_t)
+
+ctypedef vector[uint32_t] Letters
+
+cdef enum Casing:
+    UNCASED, LOWER, CAPITALISED, UPPER, MIXED
+
+
+cdef inline bint continues(char byte) noexcept nogil:
+    return byte & 0xc0 == 0x80
+
+
+cdef inline void decode(Field text, Letters& letters) noexcept nogil:
+    """Stray bytes give some character, never a read past the end."""
+    cdef uint32_t byte
+    cdef int at
+    letters.clear()
+    for at in range(text.size):
+        byte = <unsigned char>text.text[at]
+        if at and continues(byte):
+            byte = letters.back() << 6 | byte & 0x3f
+            letters[letters.size() - 1] = min(byte, 0x10ffffU)
+        else:
+            letters.push_back(byte & (0x7f if byte < 0x80 else 0x1f if byte < 0xe0 else 0x0f if byte < 0xf0 else 7))
+
+
+cdef inline void append_encoded(uint32_t code, string& text) noexcept nogil:
+    cdef int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    text.push_back(<char>((0xff80 >> more if more else 0) | code >> 6 * more))
+    while more:
+        more -= 1
+        text.push_back(<char>(0x80 | code >> 6 * more & 0x3f))
+
+
+cdef inline Casing casing_of(const uint32_t* letters, int count) noexcept nogil:
+    cdef int capitals = 0, small = 0, i
+    for i in range(count):
+        capitals += is_upper(letters[i])
+        small += is_lower(letters[i])
+    if not capitals:
+        return LOWER if small else UNCASED
+    if capitals == 1 and is_upper(letters[0]):
+        return CAPITALISED
+    return MIXED if small else UPPER

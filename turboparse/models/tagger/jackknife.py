@@ -1,0 +1,30 @@
+"""Training sentences as the parser will really meet them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turboparse.learn.loop import Trainer
+from turboparse.models.tagger.component import Tagger
+from turboparse.models.tagger.training import TaggerOptions, train_on_columns
+from turboparse.treebank.sentence import Sentence
+
+
+@dataclass
+class Jackknifed:
+    tagger: Tagger
+    lemmatiser: None
+    sentences: list[Sentence]  # with the tags and lemmas of models that have not seen them
+    dev: list[Sentence]  # with those of the two above
+
+
+def jackknife(
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: TaggerOptions, trainer: Trainer
+) -> Jackknifed:
+    """The final models come with the sentences, because most of the work is the same."""
+    training = train_on_columns(sentences, dev, options, trainer)
+    tagger = training.tagger
+    tagged = []
+    for sentence, labels in zip(sentences, training.held_out_labels(), strict=True):
+        values = map(list, zip(*(label.split("\t") for label in labels), strict=True))
+        tagged.append(sentence.replace(dict(zip(tagger.columns, values, strict=True))))
+    return Jackknifed(tagger, None, tagged, tagger.worker().tag(dev, retag=True))

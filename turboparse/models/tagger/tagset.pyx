@@ -1,0 +1,23 @@
+"""The tags as kernels see them."""
+
+cimport cython
+from libc.math cimport logf
+
+from turboparse.score.weights cimport MAX_CLASSES
+
+
+@cython.final
+cdef class TagTable:
+    def __init__(self, tagset):
+        cdef Tag tag
+        self.size, self.classes = len(tagset.names), tagset.classes.tolist()
+        self.class_count = int(tagset.classes.max(initial=0)) + 1
+        if not self.size or tagset.rows.shape != (self.size, 4) or self.class_count > MAX_CLASSES:
+            raise ValueError("the tags do not fit their table")
+        if tagset.rows[:, 3].sum(dtype="uint64") != self.classes.size():
+            raise ValueError("the tags do not fit their classes")
+        tag.last = 0
+        for (pos, fine, count, classes), values in zip(tagset.rows.tolist(), tagset.values.tolist(), strict=True):
+            tag = Tag(values, pos, fine, tag.last, tag.last + classes, logf(count + 1) / 2)
+            self.tags.push_back(tag)
+        self.tags.push_back(Tag(0, 0, 0, 0, 0, 0))

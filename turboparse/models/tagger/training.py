@@ -1,0 +1,150 @@
+"""Training the tagger, stage by stage.
+
+The sentences are dealt into folds. A fold's words are described by the lexicon of the other folds, and
+pruned by stages that learned from those, so each stage meets unknown words and real mistakes.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from turboparse.errors import TurboparseError
+from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
+from turboparse.models.tagger import templates
+from turboparse.models.tagger.component import Evidence, Plan, Tagger, TrainedStage
+from turboparse.models.tagger.inventory import Sightings, learn_tagset
+from turboparse.models.tagger.stage import Stage
+from turboparse.models.tagger.tagset import TagTable
+from turboparse.models.tagger.words import Corpus, WordReader
+from turboparse.score.weights import Weights
+from turboparse.treebank.sentence import COLUMN_NAMES, FEATS, UPOS, XPOS, Sentence
+
+log = logging.getLogger("turboparse")
+
+import os
+def K(name, default): return type(default)(os.environ.get(name, default))
+FOLDS = K("FOLDS", 5)
+RUNS_A_FOLD = 8
+
+Labels = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class TaggerOptions:
+    evidence: Evidence = field(default_factory=Evidence)
+    shrink: int = 0  # how many times to halve the largest size of each weight table
+
+
+def dealt_folds(count: int) -> list[tuple[list[int], list[int]]]:
+    """As `folds`, but each holds several runs of sentences, since treebanks are often sorted by genre."""
+    order = sorted(range(count), key=lambda number: number * FOLDS * RUNS_A_FOLD // count % FOLDS)
+    return [([order[n] for n in seen], [order[n] for n in held_out]) for seen, held_out in folds(count, FOLDS)]
+
+
+def tag_columns(sentences: Sequence[Sentence], hints: Sequence[str] = ()) -> list[int]:
+    """The columns that a tagger would learn from these sentences."""
+    columns = [column for column in (UPOS, XPOS, FEATS) if COLUMN_NAMES[column] not in hints]
+    return [column for column in columns if 10 * sum(s.has(column) for s in sentences) > len(sentences)]
+
+
+class TaggerTraining:
+    """Learns any labels of words. Tabs part a label's values, of which each label has equally many."""
+
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        labels: Labels,
+        options: TaggerOptions,
+        trainer: Trainer,
+        columns: Sequence[int] = (),
+        name: str = "tagger",
+    ) -> None:
+        self.trainer, self.name, self.options = trainer, name, options
+        # A sentence that nobody tagged says nothing about its words.
+        blank = "\t".join("_" * len(columns))
+        self.taught = {number for number, row in enumerate(labels) if any(label != blank for label in row)}
+        counts = Counter(label for number in sorted(self.taught) for label in labels[number])
+        if not counts:
+            raise TurboparseError(f"the training sentences have no tags for the {name} to learn")
+        tagset = learn_tagset(counts, starts_coarse=UPOS in columns)
+        numbers = {label: number for number, label in enumerate(tagset.names)}
+        gold = [[numbers.get(label, -1) for label in row] for row in labels]
+        sightings = Sightings(sentences, gold)
+        self.table, self.corpus, self.words = TagTable(tagset), Corpus(len(sentences)), counts.total()
+        self.folds = dealt_folds(len(sentences))
+        for seen, held_out in self.folds:
+            reader = WordReader(self.table, sightings.lexicon(self._taught(seen)), options.evidence)
+            for number in held_out:
+                self.corpus.fill(number, sentences[number], gold[number], reader)
+
+        self.tagger = Tagger(list(columns), tagset, sightings.lexicon(sorted(self.taught)), options.evidence, [])
+        from turboparse.models.tagger.stage import tune
+        tune(K("C2", 0.0), K("CD", 1.0))
+        self._add_stage(templates.GUESSER, 1, K("M1", 5.5), K("N1", 20), self._recipe(19, K("E1", 2), K("R1", 0.15), K("D1", 0.1)))
+        self._run_held_out()
+        self._add_stage(templates.PRUNER, K("T2", 0.5), K("M2", 5.0), K("N2", 5), self._recipe(20, K("E2", 4), K("R2", 0.05), K("D2", 0.2)))
+        self._run_held_out()
+        tune(K("C3", 0.0), K("CD", 1.0))
+        self._add_stage(templates.DECIDER, K("T3", 0.5), 0, 1, self._recipe(20, K("E3", 4), K("R3", 0.04), K("D3", 0.2)))
+
+    def _taught(self, numbers: Sequence[int]) -> list[int]:
+        return [number for number in numbers if number in self.taught] or sorted(self.taught)
+
+    def _recipe(self, bits: int, epochs: int, rate: float, dropout: float) -> Recipe:
+        bits = table_bits(30 * self.words, 12, max(bits - self.options.shrink, 12))
+        # A small treebank needs more passes to make as many steps.
+        return Recipe(bits, epochs * (2 if self.words < 60_000 else 1), rate=rate, dropout=dropout)
+
+    def _fit(self, suffix: str, numbers: Sequence[int]) -> Weights:
+        return self.trainer.fit(f"{self.name} {self.level}{suffix}", self._stage, self._taught(numbers), self.recipe)
+
+    def _stage(self) -> Stage:
+        return Stage(self.table, self.plan, self.level == 1, self.corpus)
+
+    def _add_stage(self, texts: dict[str, str], trust: float, margin: float, most: int, recipe: Recipe) -> None:
+        self.plan = Plan(templates.with_evidence(texts, self.options.evidence), trust, margin, most)
+        self.level, self.recipe = len(self.tagger.stages) + 1, recipe
+        self.tagger.stages.append(TrainedStage(self.plan, self._fit("", sorted(self.taught))))
+
+    def _run_held_out(self) -> None:
+        # Running a stage overwrites what it learns from, so all folds learn first.
+        weights = [self._fit(f", fold {fold}", seen) for fold, (seen, _) in enumerate(self.folds, 1)]
+        for fold_weights, (_, held_out) in zip(weights, self.folds, strict=True):
+            self._stage().run(fold_weights, held_out)
+        recall, size = self.corpus.coverage()
+        log.debug("%s %d: keeps %.2f%% of gold tags at %.2f a word", self.name, self.level, 100 * recall, size)
+
+    def held_out_labels(self) -> list[list[str]]:
+        """The training sentences' labels, each predicted by a tagger that has not seen it. Call it once."""
+        self._run_held_out()
+        names, size = self.tagger.tagset.names, sum(len(held_out) for _, held_out in self.folds)
+        return [[names[tag] for tag in self.corpus.best(number)] for number in range(size)]
+
+
+def train_on_columns(
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: TaggerOptions, trainer: Trainer
+) -> TaggerTraining:
+    columns = tag_columns(sentences, options.evidence.hints)
+    labels = [list(map("\t".join, zip(*map(s.column, columns), strict=True))) for s in sentences]
+    training = TaggerTraining(sentences, labels, options, trainer, columns)
+    if dev:
+        log.info("tagger: dev %s", accuracies(dev, training.tagger.worker().tag(dev, retag=True), columns))
+    return training
+
+
+def train_tagger(
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: TaggerOptions, trainer: Trainer
+) -> Tagger:
+    """A tagger for whichever of UPOS, XPOS and FEATS the sentences fill. `dev` is only reported on."""
+    return train_on_columns(sentences, dev, options, trainer).tagger
+
+
+def accuracies(gold: Sequence[Sentence], system: Sequence[Sentence], columns: Sequence[int]) -> str:
+    """For the log: the share of words whose values are exactly right."""
+
+    def accuracy(column: int) -> float:
+        pairs = (zip(g.column(column), s.column(column), strict=True) for g, s in zip(gold, system, strict=True))
+        return 100 * sum(ours == theirs for pair in pairs for ours, theirs in pair) / sum(map(len, gold))
+
+    return ", ".join(f"{COLUMN_NAMES[column]} {accuracy(column):.2f}" for column in columns)
