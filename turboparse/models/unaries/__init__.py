@@ -1,0 +1,1 @@
+"""Unary chains, which the arcs of an encoded tree cannot carry."""
