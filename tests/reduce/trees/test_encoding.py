@@ -93,6 +93,7 @@ def test_any_arcs_give_a_tree(scheme, gaps):
         ([3, 0, 2], "A#2 root B#1", "(ROOT (A (T w1) (B (T w2) (T w3))))", "crossing arcs"),
         ([0, 1, 1], "root A#2 A#1", "(ROOT (A (T w1) (T w2) (T w3)))", "orders"),
         ([0, 1, 1], "root A#1 nsubj", "(ROOT (A (T w1) (T w2) (T w3)))", "categories"),
+        ([2, 0, 2], "A#1 root B#1", "(ROOT (A (T w1) (B (T w2) (T w3))))", "categories"),
         ([0, 1], "root nsubj", "(ROOT (X (T w1) (T w2)))", "categories"),
     ],
 )

@@ -61,3 +61,10 @@ def test_learning_finds_the_heads_of_a_head_final_language(tmp_path):
     rules = learn_heads(read_trees("\n".join(clauses * 20), tmp_path))
     productions = ["S NP VP .", "VP PP NP v", "NP det adj n_du", "NP PP NP", "PP NP post", "NP NP and NP"]
     assert [head(rules, production) for production in productions] == [1, 2, 2, 1, 1, 0]
+
+
+def test_a_complementiser_heads_its_clause_though_it_is_optional(tmp_path):
+    clause = "(S (NP (n a)) (VP (v a)))"
+    objects = [f"(CP (p that) {clause})", f"(CP {clause})", *["(PP (p in) (NP (n a)))"] * 5]
+    trees = [f"(ROOT (S (NP (n a)) (VP (v a) {one})))" for one in objects]
+    assert head(learn_heads(read_trees("\n".join(trees * 30), tmp_path)), "CP p S") == 0

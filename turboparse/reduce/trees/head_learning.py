@@ -6,7 +6,7 @@ category, EM fits a model that draws one head and then independent modifiers on 
     P(child i heads c₁…cₙ) ∝ head(cᵢ) · P(category | cᵢ) · Π{j<i} left(cⱼ) · Π{j>i} right(cⱼ)
 
 Punctuation and conjunctions take no part. The rules then rank labels by how often they head the
-phrases that they occur in.
+phrases that they occur in, after any function words that tell the category better still.
 """
 
 from collections import Counter, defaultdict
@@ -22,9 +22,11 @@ ITERATIONS = 8
 SMOOTHING = 0.1
 DOUBT = 5  # imagined counter-examples, which keep rare labels from ranking high
 OWN = 0.5  # a child of the phrase's own category counts as at least this telling
+MARKER = 2.0  # a child that is this many times as telling as the head takes its place
 USUAL_HEAD = 0.5  # labels that head at least this share of their phrases rank alike
 
 Productions = Counter[tuple[str, ...]]
+Uses = Counter[tuple[str, str, str]]  # category, child's label, child's word if it is a preterminal
 
 
 class Expectations:
@@ -49,26 +51,47 @@ class Expectations:
 
 
 def learn_heads(trees: Iterable[Tree]) -> HeadRules:
-    grammar: dict[str, Productions] = defaultdict(Counter)
+    grammar: defaultdict[str, Productions] = defaultdict(Counter)
+    uses: Uses = Counter()
     for tree in trees:
-        for category, children in productions(tree, tree.children()):
-            if labels := tuple(stem(child.label) for child in children if not child.punctuation):
-                grammar[stem(category)][labels] += 1
-    conjunctions = find_conjunctions(grammar.values())
-    grammar = {category: without(conjunctions, phrases) for category, phrases in grammar.items()}
-    occurrences = {category: phrases_with(grammar[category]) for category in grammar}
-    anywhere: Counter[str] = Counter()
-    for counts in occurrences.values():
-        anywhere.update(counts)
+        children = tree.children()
+        for node, (category, below) in enumerate(productions(tree, children), len(tree)):
+            found = [
+                (stem(child.label), tree.words[index].lower() if index < len(tree) else "")
+                for index, child in zip(children[node], below, strict=True)
+                if not child.punctuation
+            ]
+            if found:
+                grammar[stem(category)][tuple(label for label, _ in found)] += 1
+                uses.update((stem(category), *child) for child in found)
+    conjunctions, telling = find_conjunctions(grammar.values()), how_telling(uses)
     lines = []
-    for category, counts in sorted(occurrences.items()):
-        telling = {label: count / anywhere[label] for label, count in counts.items()}
-        telling[category] = max(telling.get(category, 0), OWN)
-        expected = fit(grammar[category], counts, telling)
-        lines += [f"{escape(category)} {rule}\n" for rule in rank(expected, counts, category)]
+    for category in sorted(grammar):
+        phrases = without(conjunctions, grammar[category])
+        telling[category][category] = max(telling[category][category], OWN)
+        lines += [f"{escape(category)} {rule}" for rule in rules_for(category, phrases, telling[category])]
     if conjunctions:
-        lines.append(f"* conjunction {' '.join(map(escape, sorted(conjunctions)))}\n")
-    return HeadRules("".join(lines) or "* left")
+        lines.append(" ".join(["* conjunction", *map(escape, sorted(conjunctions))]))
+    return HeadRules("\n".join(lines) or "* left")
+
+
+def how_telling(uses: Uses) -> dict[str, defaultdict[str, float]]:
+    """By category and label: how surely such a child's other uses point to this category, on average.
+
+    A tag is judged by its word, so that "because" tells a clause even if its tag mostly starts a PP.
+    """
+    here: Counter[tuple[str, str]] = Counter()
+    anywhere: Counter[str] = Counter()
+    as_word: Counter[tuple[str, str]] = Counter()
+    for (category, label, word), count in uses.items():
+        here[category, label] += count
+        anywhere[label] += count
+        as_word[label, word] += count
+    telling: dict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for (category, label, word), count in uses.items():
+        sure = (count - 1 + here[category, label] / anywhere[label]) / as_word[label, word]
+        telling[category][label] += sure * count / here[category, label]
+    return telling
 
 
 def find_conjunctions(grammar: Iterable[Productions]) -> set[str]:
@@ -126,21 +149,38 @@ def fit(phrases: Productions, counts: Counter[str], telling: dict[str, float]) -
     return expected
 
 
-def rank(expected: Expectations, counts: Counter[str], category: str) -> list[str]:
-    """The usual heads as one set, then the other labels by their share, then the category's default end.
+def find_markers(phrases: Productions, heads: list[str], telling: dict[str, float]) -> list[str]:
+    """Labels that tell the category far better than the heads beside them, as a complementiser does."""
+    seen: Counter[str] = Counter()
+    beside: defaultdict[str, float] = defaultdict(float)
+    for children, count in phrases.items():
+        if head := next((label for label in heads if label in children), None):
+            for label in children:
+                seen[label] += count
+                beside[label] += count * telling[head]
+    return [
+        label for label in sorted(seen) if telling[label] * seen[label] > MARKER * (beside[label] + DOUBT)
+    ]
 
-    A label is sought from the end opposite to its modifiers.
-    """
+
+def rules_for(category: str, phrases: Productions, telling: dict[str, float]) -> list[str]:
+    """Markers, the usual heads, the category itself, other labels by their share, and the default end."""
+    counts = phrases_with(phrases)
+    expected = fit(phrases, counts, telling)
 
     def end(*labels: str) -> str:
+        """The end opposite to these heads' modifiers."""
         return "right" if sum(expected.balance[label] for label in labels) < 0 else "left"
 
     share = {label: expected.head[label] / (counts[label] + DOUBT) for label in counts}
-    ranked = sorted(
-        (label for label in counts if expected.head[label] >= 1), key=lambda one: (-share[one], one)
-    )
+    ranked = sorted((one for one in counts if expected.head[one] >= 1), key=lambda one: (-share[one], one))
     usual = [label for label in ranked if share[label] >= USUAL_HEAD and label != category]
-    searches = [(f"{end(*usual)}-any", usual)] if usual else []
     others = sorted((label for label in ranked if label not in usual), key=lambda label: label != category)
-    searches += [(search, list(labels)) for search, labels in groupby(others, end)]
-    return [*(" ".join([search, *map(escape, labels)]) for search, labels in searches), end(*counts)]
+    markers = find_markers(phrases, usual + others, telling)
+    markers_end = "left" if sum(expected.left[one] - expected.right[one] for one in markers) > 0 else "right"
+    sets = [(f"{markers_end}-any", markers), (f"{end(*usual)}-any", usual)]
+    searches = [*sets, *((search, list(labels)) for search, labels in groupby(others, end))]
+    return [
+        *(" ".join([search, *map(escape, labels)]) for search, labels in searches if labels),
+        end(*counts),
+    ]

@@ -85,14 +85,16 @@ cdef bint attaches_earlier(const Modifier& one, const Modifier& other) noexcept 
         return one.head < other.head
     if one.order != other.order:
         return one.order < other.order
-    # The nearer one first, and of two equally near the left one.
-    return abs(4 * (<long>one.word - one.head) + 1) < abs(4 * (<long>other.word - other.head) + 1)
+    # Right before left, then near before far: the order of a strict encoding.
+    if (one.word > one.head) != (other.word > other.head):
+        return one.word > one.head
+    return abs(one.word - one.head) < abs(other.word - other.head)
 
 
 cdef void group_by_order(
     const Modifier* modifiers, int count, vector[Phrase]& phrases, int* repairs
 ) noexcept nogil:
-    """One phrase for each order. Where categories disagree the nearest modifier decides."""
+    """One phrase for each order, and a further one wherever the category changes within an order."""
     cdef int i
     for i in range(count):
         if i == 0 or modifiers[i].order != modifiers[i - 1].order:
@@ -102,6 +104,7 @@ cdef void group_by_order(
         elif not phrases.back().category.size:
             phrases.back().category, phrases.back().partial = modifiers[i].category, modifiers[i].partial
         elif modifiers[i].category.size and not same(modifiers[i].category, phrases.back().category):
+            phrases.push_back(Phrase(modifiers[i].category, modifiers[i].partial, i))
             repairs[BAD_CATEGORY] += 1
         phrases.back().end = i + 1
 
