@@ -95,6 +95,12 @@ def test_refusals(cases, arguments, cause):
     assert cause in run("encode", cases / arguments[0], *arguments[1:], status=1).stderr
 
 
+def test_trees_and_graphs_do_not_mix(cases):
+    files = cases / "26-graph.sdp", cases / "04-function-tags.mrg"
+    assert "among graphs" in run("encode", *files, status=1).stderr
+    assert "not a constituent tree" in run("encode", *files[::-1], status=1).stderr
+
+
 @pytest.mark.parametrize("command", ["encode", "decode-ctree", "decode-graph"])
 def test_nothing_gives_nothing(cases, command):
     assert run(command, cases / "28-empty.conllu").stdout == ""

@@ -1,30 +1,15 @@
 """`turboparse encode`."""
 
-from collections.abc import Iterator
-from itertools import tee
-
 import click
 
 from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import stream_progress
 from turboparse.errors import TurboparseError
-from turboparse.formats.base import Fault
 from turboparse.reduce import schemes
 from turboparse.reduce.encoding import Encoding, SharedTally
 from turboparse.reduce.trees.encoding import TreeEncoding
 from turboparse.treebank.sentence import Sentence
-
-
-class PreviewingReader(formats.Reader):
-    def preview(self) -> Iterator[formats.Item]:
-        """The items, without using them up. Only those that are looked at stay in memory."""
-        self._batches, ahead = tee(self._batches)
-        for batch in ahead:
-            for entry in batch:
-                if isinstance(entry, Fault):
-                    raise entry.error
-                yield entry
 
 
 @click.command()
@@ -77,7 +62,7 @@ def command(
       turboparse encode train.mrg | turboparse train -o const.model
       turboparse encode --scheme dfs --trim conservative train.sdp -o train.conllu
     """
-    reader = PreviewingReader(list(files) or ["-"], from_format, encoding)
+    reader = formats.read(files, from_format, encoding)
     destination = formats.Destination(output, None, to_format)
     if reader.format is None or next(reader.preview(), None) is None:
         formats.stream(reader, list, destination, default_format=formats.conll_or_conllu)

@@ -16,6 +16,7 @@ from turboparse.reduce.graphs.trimming import find_marks, restore, trim
 from turboparse.reduce.misc import is_stamped, item_values, with_items
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import DEPREL, DEPS, HEAD, Sentence
+from turboparse.treebank.tree import Tree
 
 GRAPH_SCHEMES = tuple(APPROXIMATIONS)
 TRIMS = ("none", "radical", "conservative")
@@ -68,6 +69,8 @@ class GraphEncoding(Encoding):
         return Sentence(words.replace(columns, keep_empty_nodes=False).block, words.path, words.line)
 
     def encode(self, item: Item, tally: Counter[str] | None = None) -> Sentence:
+        if isinstance(item, Tree):
+            raise item.error("this is a constituent tree among graphs; encode the two kinds apart")
         graph = as_graph(item)
         tops, idle, words = set(graph.tops), set(graph.idle_predicates), range(1, len(graph) + 1)
         tags = {TOP: [YES * (word in tops) for word in words], IDLE: [YES * (word in idle) for word in words]}
