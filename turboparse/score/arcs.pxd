@@ -16,10 +16,12 @@ cdef struct Arc:
     # From the stage before:
     int inner_word  # the head's child that is nearest to the modifier, between them
     uint32_t chance  # the arc's probability
+    uint32_t role  # its likeliest label
+    uint32_t taken  # whether another child of the head had that role
     uint32_t relation  # the head was the modifier's head, grandparent, sibling, child, or none of these
     uint32_t rivals  # the head's children between
     uint32_t crossed  # arcs that leave from between
 
 
 cdef void describe_arcs(const Example* example, int m, const int* heads, int count, Arc* arcs) noexcept nogil
-cdef void add_guidance(const Example* example, const float* chances, int count, Arc* arcs) noexcept nogil
+cdef void add_guidance(const Example* example, int first, int count, Arc* arcs) noexcept nogil

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from turboparse.score.batch cimport NO_WORD, Word, agreement, distance_class
+from turboparse.score.batch cimport NO_WORD, ROLES, Word, agreement, distance_class
 from turboparse.score.features cimport number_slots
 
 from turboparse.score.templates import Layout
@@ -53,9 +53,12 @@ cdef void describe_arcs(const Example* example, int m, const int* heads, int cou
     describe_side(example.words, m, heads, left, count, 1, arcs)
 
 
-cdef void add_guidance(const Example* example, const float* chances, int count, Arc* arcs) noexcept nogil:
-    """Add how described arcs stand to the best heads so far."""
+cdef void add_guidance(const Example* example, int first, int count, Arc* arcs) noexcept nogil:
+    """Add how the described candidates from `first` on stand to the best tree so far."""
     cdef const int* best = example.heads.data()
+    cdef const float* chances = example.candidates.chances.data() + first
+    cdef const unsigned char* roles = example.candidates.roles.data() + first
+    cdef uint64_t children
     cdef int i, k, h, m, low, high, step, at, inner
     cdef uint32_t rivals, crossed, chance
     for i in range(count):
@@ -70,7 +73,9 @@ cdef void add_guidance(const Example* example, const float* chances, int count, 
             at += step
         for k in range(10):
             chance += chances[i] > CHANCE_STEPS[k]
-        arcs[i].inner_word, arcs[i].chance = inner, chance
+        arcs[i].inner_word, arcs[i].chance, arcs[i].role = inner, chance, roles[i]
+        children = example.words[h].child_roles
+        arcs[i].taken = 2 if best[m] == h else (children >> roles[i] | children >> roles[i] + ROLES) & 1
         arcs[i].rivals, arcs[i].crossed = min(rivals, 3U), min(crossed, 2U)
         arcs[i].relation = (1 if best[m] == h else 2 if best[m] and best[best[m]] == h else 0 if h == 0
                             else 3 if best[h] == best[m] else 4 if best[h] == m else 0)

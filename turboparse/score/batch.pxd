@@ -11,6 +11,7 @@ from turboparse.treebank.sentence cimport Words
 cdef enum:
     NO_WORD = -2
     PADDING = 4
+    ROLES = 32
 
 
 cdef struct Word:
@@ -26,6 +27,8 @@ cdef struct Word:
     uint32_t strength  # as a marker
     # From the best heads so far:
     uint64_t children  # their coarse tags, by side
+    uint64_t child_roles  # their roles, by side
+    uint32_t role
     uint32_t marker, second_marker  # the forms of the children that say most about its label
     uint32_t first, last  # the keys of its outermost children
     uint32_t before, after  # the keys of the words just outside its yield
@@ -39,6 +42,7 @@ cdef cppclass Candidates:
     vector[int] start
     vector[int] heads
     vector[float] chances
+    vector[unsigned char] roles  # each arc's likeliest label, where all rare labels count as one
 
 
 cdef cppclass Example:

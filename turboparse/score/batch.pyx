@@ -34,6 +34,7 @@ cdef void follow_heads(Example* example) noexcept nogil:
     cdef Word* head
     cdef int m, n = example.n
     for m in range(n + 1):
+        words[m].child_roles = 0
         words[m].children = words[m].marker = words[m].second_marker = words[m].valency = 0
         words[m].first = words[m].last = words[m].before = words[m].after = 0
         words[m].left_edge = words[m].right_edge = m
@@ -41,6 +42,7 @@ cdef void follow_heads(Example* example) noexcept nogil:
         head = words + heads[m]
         words[m].governor = head.pos + (heads[m] < m)
         head.children |= 1ULL << (min(words[m].pos_number, 31U) + 32 * (heads[m] < m))
+        head.child_roles |= 1ULL << (words[m].role + ROLES * (heads[m] < m))
         if heads[m] < m:
             head.last = words[m].key
             head.valency += 4 * (head.valency < 12)
@@ -120,6 +122,7 @@ cdef class Batch:
             code = self.forms.get(spelling.form)
             word.form = spelling.form if code >= 0 else UNKNOWN
             word.key = word.form if code >= 0 and code & 1 else word.tag
+            word.role = 0
             word.strength = max(code, 0) >> 1
             if self.has_lemmas:
                 lemma = field(example.source, m, LEMMA)

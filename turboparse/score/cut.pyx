@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 
 from turboparse.decode.decoder cimport INFEASIBLE, Decoder
 from turboparse.decode.parts cimport ARC, Parts
-from turboparse.score.batch cimport Batch, Candidates, Example, follow_heads
+from turboparse.score.batch cimport ROLES, Batch, Candidates, Example, follow_heads
 
 cdef float LAST_RESORT = -14  # the log-probability of an arc that is added only to make a tree possible
 
@@ -25,6 +25,7 @@ cdef void widen(const Candidates* narrow, int n, Candidates* wide) noexcept nogi
     wide.start.assign(n + 2, 0)
     wide.heads.clear()
     wide.chances.clear()
+    wide.roles.clear()
     for m in range(1, n + 1):
         extra[0], extra[1] = 0, m - 1
         extras = 1 + (m > 1)
@@ -36,10 +37,12 @@ cdef void widen(const Candidates* narrow, int n, Candidates* wide) noexcept nogi
                 e += e < extras and narrow.heads[i] == extra[e]
                 wide.heads.push_back(narrow.heads[i])
                 wide.chances.push_back(narrow.chances[i])
+                wide.roles.push_back(narrow.roles[i])
                 i += 1
             else:
                 wide.heads.push_back(extra[e])
                 wide.chances.push_back(LAST_RESORT)
+                wide.roles.push_back(ROLES - 1)
                 e += 1
         wide.start[m + 1] = wide.heads.size()
 
@@ -70,6 +73,7 @@ cdef class Cutter:
             kept.start.swap(example.proposed.start)
             kept.heads.swap(example.proposed.heads)
             kept.chances.swap(example.proposed.chances)
+            kept.roles.swap(example.proposed.roles)
         else:
             widen(&example.proposed, example.n, kept)
             self.best_tree(kept, example)
@@ -78,6 +82,9 @@ cdef class Cutter:
             kept.start[m] = size
             for i in range(first, kept.start[m + 1]):
                 kept.heads[size], kept.chances[size] = kept.heads[i], kept.chances[i]
+                kept.roles[size] = kept.roles[i]
+                if kept.heads[i] == example.heads[m]:
+                    example.words[m].role = kept.roles[i]
                 size += (kept.chances[i] >= least) | (kept.heads[i] == example.heads[m])
         kept.start[example.n + 1] = size
         follow_heads(example)

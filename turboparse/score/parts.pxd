@@ -15,6 +15,7 @@ cdef struct Group:
     int other_word  # the grandparent, the sibling before the sibling, or the previous word's head
     uint32_t side  # of the modifier
     uint32_t distance  # from the sibling, or else the head; includes the side
+    uint32_t role, sibling_role, other_role  # of the arcs into the modifier, the sibling and the head or other
     uint32_t order  # of the other word, the head and the modifier
 
 
@@ -25,6 +26,7 @@ cdef class PartScorer:
     cdef void* features[<int>KINDS]
     cdef vector[Arc] arcs
     cdef vector[Group] groups
+    cdef vector[unsigned char] roles  # see role_place
 
     cdef void drop_out(self, float rate, uint64_t seed) noexcept nogil
     cdef void score(self, const Example* example, Parts parts, const Table* table) noexcept nogil

@@ -1,9 +1,10 @@
 """Scores for every surviving part of a sentence, in one pass, kind by kind."""
 
 cimport cython
+from libc.string cimport memset
 
 from turboparse.decode.parts cimport (
-    ANY_SIBLING, ARC, CROSSING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, SIBLING, TRI_SIBLING, Part, has,
+    ANY_SIBLING, ARC, CROSSING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, PATH, SIBLING, TRI_SIBLING, Part, has,
 )
 from turboparse.score.arcs cimport add_guidance, describe_arcs
 from turboparse.score.batch cimport NO_WORD, Candidates, agreement, distance_class
@@ -22,7 +23,13 @@ number_slots(&numbered, sizeof(Group))
 GROUP_LAYOUT = Layout.of(numbered, sizeof(Group))
 
 
-cdef inline void describe(const Example* example, int kind, const Part* part, Group* group) noexcept nogil:
+cdef inline int role_place(int h, int m) noexcept nogil:
+    """A row of 256 for each modifier, by the head's offset; the root takes offset 0."""
+    return (m - NO_WORD) * 256 + ((h - m) & 255 if h else 0)
+
+
+cdef inline void describe(const Example* example, const unsigned char* roles, int kind, const Part* part,
+                          Group* group) noexcept nogil:
     cdef const int* word = &part.word[0]
     cdef int h = word[0], s = word[0], m = word[1], other = NO_WORD, partner
     if kind == SIBLING or kind == ANY_SIBLING:
@@ -42,6 +49,13 @@ cdef inline void describe(const Example* example, int kind, const Part* part, Gr
     group.order = (m > h) + 2 * (other > h) + 4 * (other > m) + 8 * (other == 0) + 16 * (other == h)
     if kind == HEAD_BIGRAM:
         group.order += 32 * (other == m) + 64 * (h == m - 1)
+    group.role, group.sibling_role = roles[role_place(h, m)], roles[role_place(h, group.sibling_word)]
+    if kind == GRANDPARENT or kind == GRAND_SIBLING:
+        group.other_role = roles[role_place(other, h)]
+    else:
+        group.other_role = roles[role_place(other, m - 1) if kind == HEAD_BIGRAM else role_place(h, other)]
+    if kind == PATH:
+        group.role = 0
     partner = other if kind == GRANDPARENT else group.sibling_word
     group.agreement = agreement(example.words + partner, example.words + m)
 
@@ -81,7 +95,12 @@ cdef class PartScorer:
         for m in range(1, example.n + 1):
             first = kept.start[m]
             describe_arcs(example, m, &kept.heads[first], kept.start[m + 1] - first, &self.arcs[first])
-        add_guidance(example, kept.chances.data(), arcs, self.arcs.data())
+        add_guidance(example, 0, arcs, self.arcs.data())
+        if <int>self.roles.size() < role_place(0, example.n + 2):
+            self.roles.resize(role_place(0, example.n + 2))
+        memset(&self.roles[role_place(0, example.n + 1)], 0, 256)
+        for i in range(arcs):
+            self.roles[role_place(self.arcs[i].head_word, self.arcs[i].mod_word)] = 1 + self.arcs[i].role
         for kind in range(<int>KINDS):
             first = parts.first[kind]
             if first == parts.first[kind + 1]:
@@ -93,7 +112,7 @@ cdef class PartScorer:
             while first < parts.first[kind + 1]:
                 count = min(<int>CHUNK, parts.first[kind + 1] - first)
                 for i in range(count):
-                    describe(example, kind, &parts.words[first + i], &self.groups[i])
+                    describe(example, self.roles.data(), kind, &parts.words[first + i], &self.groups[i])
                 (<Features>self.features[kind]).score(table, self.groups.data(), count, &parts.scores[first])
                 first += count
 
@@ -107,5 +126,5 @@ cdef class PartScorer:
         if kind == ARC or kind == CROSSING:
             described = &self.arcs[part - parts.first[kind]]
         else:
-            describe(example, kind, &parts.words[part], self.groups.data())
+            describe(example, self.roles.data(), kind, &parts.words[part], self.groups.data())
         (<Features>self.features[kind]).add(table, described, amount, gradient)

@@ -10,7 +10,7 @@ from libcpp.vector cimport vector
 
 from turboparse.score.task cimport Lesson, Task
 from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs
-from turboparse.score.batch cimport NO_WORD, Batch, Candidates, Example
+from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
 from turboparse.score.weights cimport Gradient, Table, Weights
 
@@ -33,21 +33,50 @@ cdef inline float quick_exp(float x) noexcept nogil:
     return y
 
 
+cdef inline float normalise(float* scores, unsigned char* best) noexcept nogil:
+    """Turn an arc's scores for the roles into probabilities, and return the log of their normaliser."""
+    cdef float[4] tops = [scores[0], scores[1], scores[2], scores[3]]
+    cdef float[4] sums = [0, 0, 0, 0]
+    cdef float top, total
+    cdef int r, first = ROLES
+    for r in range(ROLES):
+        tops[r & 3] = max(tops[r & 3], scores[r])
+    top = max(max(tops[0], tops[1]), max(tops[2], tops[3]))
+    for r in range(ROLES):
+        first = min(first, r if scores[r] == top else <int>ROLES - 1)
+    for r in range(ROLES):
+        scores[r] = quick_exp(scores[r] - top)
+    for r in range(ROLES):
+        sums[r & 3] += scores[r]
+    total = (sums[0] + sums[1]) + (sums[2] + sums[3])
+    for r in range(ROLES):
+        scores[r] *= 1 / total
+    best[0] = first
+    return top + logf(total)
+
+
 @cython.final
 cdef class Pruner(Task):
     cdef Batch batch
-    cdef Features features
+    cdef Features features, role_features
+    cdef bint has_roles
     cdef vector[int] heads
     cdef vector[Arc] arcs
-    cdef vector[float] scores, odds, ranked
+    cdef vector[unsigned char] roles
+    cdef vector[float] scores, odds, role_odds, ranked
 
-    def __init__(self, Batch batch not None, templates):
+    def __init__(self, Batch batch not None, templates, role_templates=()):
+        """With `role_templates` the softmax is over pairs of a head and a label."""
         self.batch = batch
         self.features = Features("pruner", templates, WORD_LAYOUT, ARC_LAYOUT)
+        if role_templates:
+            self.role_features, self.has_roles = Features("roles", role_templates, WORD_LAYOUT, ARC_LAYOUT), True
+            self.role_odds.resize((2 * WINDOW + 1) * ROLES)
         self.heads.resize(2 * WINDOW + 1)
         self.arcs.resize(2 * WINDOW + 1)
         self.scores.resize(2 * WINDOW + 1)
         self.odds.resize(2 * WINDOW + 1)
+        self.roles.resize(2 * WINDOW + 1)
 
     cdef int list_heads(self, const Example* example, int m) noexcept nogil:
         cdef const Candidates* kept = &example.candidates
@@ -70,14 +99,17 @@ cdef class Pruner(Task):
         cdef float* odds = self.odds.data()
         cdef float best, total = 0
         cdef int i
-        if count == 1:
+        if count == 1 and not self.has_roles:
             scores[0], odds[0] = 0, 1
             return 1
         describe_arcs(example, m, self.heads.data(), count, self.arcs.data())
         if not example.candidates.start.empty():
-            add_guidance(example, &example.candidates.chances[example.candidates.start[m]], count,
-                         self.arcs.data())
+            add_guidance(example, example.candidates.start[m], count, self.arcs.data())
         self.features.score(table, self.arcs.data(), count, scores)
+        if self.has_roles:
+            self.role_features.score_classes(table, self.arcs.data(), count, ROLES, self.role_odds.data())
+            for i in range(count):
+                scores[i] += normalise(&self.role_odds[i * ROLES], &self.roles[i])
         best = scores[0]
         for i in range(count):
             best = max(best, scores[i])
@@ -90,10 +122,14 @@ cdef class Pruner(Task):
 
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         cdef const Example* example = &self.batch.examples[number]
-        cdef int m, i, count, gold
+        cdef int m, i, count, gold, role
         cdef float total, amount, loss = 0
         self.features.start(example.words, NO_WORD, example.n)
+        if self.has_roles:
+            self.role_features.start(example.words, NO_WORD, example.n)
         self.features.drop_out(lesson.dropout, lesson.seed)
+        if self.has_roles:
+            self.role_features.drop_out(lesson.dropout, lesson.seed)
         for m in range(1, example.n + 1):
             count, gold = self.list_heads(example, m), -1
             for i in range(count):
@@ -106,7 +142,21 @@ cdef class Pruner(Task):
                 amount = (i == gold) - self.odds[i] / total
                 if not -NEGLIGIBLE < amount < NEGLIGIBLE:
                     self.features.add(lesson.table, &self.arcs[i], amount, gradient)
+                if self.has_roles and (i == gold or amount < -NEGLIGIBLE):
+                    role = min(<unsigned>example.gold_labels[m], <unsigned>ROLES - 1) if i == gold else -1
+                    self.learn_roles(i, self.odds[i] / total, role, lesson.table, gradient)
         return loss
+
+    cdef void learn_roles(self, int arc, float chance, int gold, const Table* table,
+                          Gradient& gradient) noexcept nogil:
+        cdef int[ROLES] chosen
+        cdef float[ROLES] amounts
+        cdef int role, count = 0
+        for role in range(ROLES):
+            chosen[count], amounts[count] = role, (role == gold) - chance * self.role_odds[arc * ROLES + role]
+            count += not -NEGLIGIBLE < amounts[count] < NEGLIGIBLE
+        if count:
+            self.role_features.add_classes(table, &self.arcs[arc], ROLES, chosen, amounts, count, gradient)
 
     cdef void propose(self, Example* example, const Table* table) noexcept nogil:
         cdef Candidates* proposed = &example.proposed
@@ -114,6 +164,8 @@ cdef class Pruner(Task):
         cdef int m, i, count, room, size = 0
         cdef float normaliser, least
         self.features.start(example.words, NO_WORD, example.n)
+        if self.has_roles:
+            self.role_features.start(example.words, NO_WORD, example.n)
         proposed.start.resize(example.n + 2)
         proposed.start[0] = 0
         for m in range(1, example.n + 1):
@@ -129,8 +181,10 @@ cdef class Pruner(Task):
             if <int>proposed.heads.size() <= size + room:
                 proposed.heads.resize(2 * (size + room))
                 proposed.chances.resize(2 * (size + room))
+                proposed.roles.resize(2 * (size + room))
             for i in range(count):
                 proposed.heads[size], proposed.chances[size] = self.heads[i], scores[i] - normaliser
+                proposed.roles[size] = self.roles[i]
                 # Ties at the limit count only while there is room, so that they cannot flood later stages.
                 size += (scores[i] > least) | (scores[i] == least) & (size - proposed.start[m] < MOST_HEADS)
         proposed.start[example.n + 1] = size

@@ -23,6 +23,7 @@ log = logging.getLogger("turboparse")
 @dataclass
 class PruningStage:
     templates: list[str]
+    role_templates: list[str]
     weights: Weights
     margin: float  # heads further than this behind a word's best, in log-probability, are cut
     tree: str  # the first-order decoder whose tree always survives
@@ -83,7 +84,7 @@ class ParserWorker:
             raise ValueError("the parser's stages do not fit together")
         self.batch = batch = Batch(parser.lexicon)
         self.pruners = [
-            (stage, Pruner(batch, stage.templates), Cutter(batch, first_order_decoder(stage.tree)))
+            (stage, Pruner(batch, stage.templates, stage.role_templates), Cutter(batch, first_order_decoder(stage.tree)))
             for stage in parser.pruners
         ]
         self.tree_stage, self.label_weights = parser.trees, labeler.weights

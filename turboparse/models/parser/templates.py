@@ -46,7 +46,31 @@ ARCS = lines("""
     head.pos mod.pos side mod.children, head.pos mod.pos side head.children
 """)
 
+SECOND_PRUNER = ARCS
+
+ROLES = lines("""
+    distance, mod.form side, mod.lemma mod.pos, mod.morph side, head.lemma side, head.morph side
+    head.pos mod.pos distance, head.tag mod.tag side, head.key mod.key side, head.lemma mod.tag side
+    head.pos mod.lemma side, mod.suffix mod.pos, head.shape mod.shape side, head.lemma mod.marker
+    mod.marker mod.pos head.pos side, mod.marker mod.second_marker mod.tag, head.marker head.tag side
+    mod.first mod.pos side, mod.last mod.pos side, mod.before mod.pos side, mod.after mod.pos side
+    mod-1.key mod.pos side, mod+1.key mod.pos side, head-1.key head.pos side, head+1.key head.pos side
+    head.pos mod.pos side commas like_mod, inner.key head.pos side, head.governor head.tag side
+    crossed rivals like_head side, head.pos mod.pos agrees side
+    side between, side mod.children
+""")
+
+ARCS = ARCS + lines("""
+    role chance, role taken relation, role head.role side, role distance commas, role inner.role side
+    role head.lemma mod.marker, role head.tag mod.tag, role crossed rivals side, role mod.role relation
+    role head.role head.pos mod.marker, role head.lemma, role head.form mod.form
+    role side head.child_roles, role side mod.child_roles, role side between
+""")
+
 SIBLING = lines("""
+    role sibling_role side, role sibling_role side head.tag, role sibling_role head.lemma side
+    role sibling_role distance, role sibling_role mod.marker sibling.marker, role sibling_role head.role side
+    role sibling.key side, sibling_role mod.key side
     head.pos sibling.pos mod.pos side, head.tag sibling.tag mod.tag side, head.pos sibling.pos mod.pos distance
     sibling.tag mod.tag distance, head.pos sibling.key mod.key side, head.lemma sibling.pos mod.pos side
     head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side, sibling.form mod.form side
@@ -57,6 +81,8 @@ SIBLING = lines("""
 """)
 
 GRANDPARENT = lines("""
+    other_role role order, other_role role head.tag order, other_role mod.key order, other_role role other.pos head.pos order
+    other_role role other.lemma, other_role role mod.lemma, other_role role head.marker mod.marker, other_role role distance
     other.pos head.pos mod.pos order, other.tag head.tag mod.tag order, other.pos head.pos mod.form order
     other.lemma head.pos mod.pos order, other.pos head.lemma mod.pos order, other.lemma mod.lemma order
     other.tag head.tag mod.key order, other.lemma head.pos mod.key order, other.pos head.lemma mod.key order
@@ -67,16 +93,19 @@ GRANDPARENT = lines("""
 """)
 
 GRAND_SIBLING = lines("""
+    other_role sibling_role role order
     other.pos head.pos sibling.pos mod.pos order, other.tag head.tag sibling.pos mod.pos order
     other.pos head.pos sibling.key mod.key order, other.pos head.pos sibling.tag mod.tag order
 """)
 
 TRI_SIBLING = lines("""
+    other_role sibling_role role side
     head.pos other.pos sibling.pos mod.pos side, head.pos other.tag sibling.tag mod.tag side
     other.key sibling.key mod.key side, head.key other.pos sibling.pos mod.pos side
 """)
 
 ANY_SIBLING = lines("""
+    sibling_role role side, sibling_role role side head.tag
     head.pos sibling.pos mod.pos side, head.pos sibling.tag mod.tag side, head.pos sibling.key mod.key side
     head.pos sibling.marker sibling.tag mod.marker mod.tag side
 """)

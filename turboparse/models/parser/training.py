@@ -53,16 +53,16 @@ class _Run:
         rule = self.options.rule
         return Recipe(table_bits(weights_a_word * self.words), self.options.epochs, rule, RATES[rule], K("DROP", 0.2))
 
-    def pruner(self, name: str, templates: list[str], recipe: Recipe, loss: float, tree: str) -> PruningStage:
+    def pruner(self, name: str, templates: list[str], roles: list[str], recipe: Recipe, loss: float, tree: str) -> PruningStage:
         """The cut may lose `loss` gold heads for each one that the pruner does not rank first."""
 
         def fit(name: str, numbers: Sequence[int]) -> Weights:
-            return self.trainer.fit(name, lambda: Pruner(self.train, templates), numbers, recipe)
+            return self.trainer.fit(name, lambda: Pruner(self.train, templates, roles), numbers, recipe)
 
         weights = fit(name, self.numbers)
         for fold, (seen, held_out) in enumerate(folds(len(self.train), FOLDS), 1):
-            Pruner(self.train, templates).run(fit(f"{name}, fold {fold}", seen), held_out)
-        Pruner(self.dev, templates).run(weights)
+            Pruner(self.train, templates, roles).run(fit(f"{name}, fold {fold}", seen), held_out)
+        Pruner(self.dev, templates, roles).run(weights)
         gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
         lost = int(loss * np.count_nonzero(gold))
         margin = max(float(gold[-lost - 1]) if gold.size else 0, 1.0)
@@ -70,7 +70,7 @@ class _Run:
         log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
         for batch in self.train, self.dev:
             Cutter(batch, first_order_decoder(tree)).run(margin)
-        return PruningStage(templates, weights, margin, tree, float(recall), float(heads))
+        return PruningStage(templates, roles, weights, margin, tree, float(recall), float(heads))
 
     def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:
         Cutter(self.train, first_order_decoder(tree)).aim()
@@ -130,9 +130,9 @@ def train_parser(
 
     run = _Run(train, held_out, options, trainer)
     recipe = Recipe(table_bits(2 * run.words, 17), 3, rate=0.2)
-    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, recipe, K("L1", 0.03), K("T1", tree))]
+    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.03), K("T1", tree))]
     if K("STAGES", 2) == 2:
-        recipe = Recipe(table_bits(8 * run.words), 3, rate=0.1, dropout=0.1)
-        pruners.append(run.pruner("second pruner", parser_templates.ARCS, recipe, K("L2", 0.08), tree))
+        recipe = Recipe(table_bits(K("PW",16) * run.words), K("PE",3), rate=K("PR",0.07), dropout=K("PD",0.1))
+        pruners.append(run.pruner("second pruner", parser_templates.SECOND_PRUNER, parser_templates.ROLES, recipe, K("L2", 0.08), tree))
     templates = {part: parser_templates.PARTS[part] for part in parts}
     return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS))
