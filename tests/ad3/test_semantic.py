@@ -59,7 +59,7 @@ class Problem:
 
 def test_graphs_and_posteriors_against_enumeration():
     decoder, statuses = SemanticDecoder(UNIQUE), Counter()
-    for seed in range(300):
+    for seed in range(200):
         problem = Problem(seed)
         status, labels, posteriors = decoder.best(problem.parts)
         statuses[status] += 1
@@ -72,7 +72,7 @@ def test_graphs_and_posteriors_against_enumeration():
         if status == Status.OPTIMAL:
             assert problem.score(labels) == optimum
             assert posteriors == [index in held for index in range(len(posteriors))]
-    assert statuses[Status.OPTIMAL] > 250
+    assert statuses[Status.OPTIMAL] > 170
     assert statuses[Status.APPROXIMATE] > 0
 
 

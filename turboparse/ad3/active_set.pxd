@@ -19,11 +19,13 @@ cdef struct Mixture:
 
 cdef struct Subproblem:
     int item, size
+    int calls  # how often the factor may be asked; the next solve goes on from there
     double penalty
     const double* target
     double* copy  # in: the last solution; out: the new one
     double own  # out: the factor's own score at `copy`
     double excess  # out: how far the best configuration beats `copy` under penalty * (target - copy)
+    bint unfinished  # out: whether the calls ran out
 
 
 @cython.final

@@ -18,11 +18,6 @@ cdef extern from * nogil:
     int lowest_bit "__builtin_ctzll"(uint64_t)
 
 
-cdef enum:
-    MOST_NEWCOMERS = 10
-
-cdef double TINY = 1e-9
-
 
 cdef inline double sum_chosen(const uint64_t* mask, int words, const double* values) noexcept nogil:
     cdef double total = 0
@@ -64,13 +59,13 @@ cdef class ActiveSets:
 
     cdef int solve(self, Factor factor, Mixture* mixture, Subproblem* problem) except -1 nogil:
         """Improve the mixture until no configuration beats it. If there is none, `own` is -inf."""
-        cdef int i, attempt, size = problem.size
+        cdef int i, size = problem.size, calls = problem.calls + (mixture.count == 0)
         cdef double own, difference, distance
         if <size_t>size + 2 > self.prices.size():
             self._reserve(size)
         cdef double* prices = self.prices.data()
         cdef double* chosen = self.chosen.data()
-        for attempt in range(MOST_NEWCOMERS + 1):
+        for _ in range(calls):
             if mixture.count > 1:
                 self._reweigh(mixture, problem)
             if mixture.count > 0:
@@ -93,10 +88,11 @@ cdef class ActiveSets:
                 if distance == 0:
                     problem.own, problem.excess = own, 0
                     return 0
-            elif problem.excess <= TINY or attempt == MOST_NEWCOMERS:
+            elif problem.excess <= 1e-9 * problem.penalty:
                 return 0
             else:
                 self._admit(mixture, size, own)
+        problem.unfinished = True
         return 0
 
     cdef double member(self, const Mixture* mixture, int index, int size, double* chosen) noexcept nogil:

@@ -1,7 +1,9 @@
+from typing import Self
+
 from turboparse.ad3.relaxation import Relaxation
 from turboparse.decode.parts import Parts
 
 class Ad3(Relaxation):
-    penalty: float
     tolerance: float
+    def __new__(cls, margin: float = 1) -> Self: ...
     def relaxed(self, parts: Parts) -> dict[int, float]: ...

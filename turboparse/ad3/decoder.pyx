@@ -11,24 +11,28 @@ from libcpp.vector cimport vector
 from turboparse.ad3.amounts cimport add_amounts
 from turboparse.ad3.logic cimport AT_LEAST_ONE
 from turboparse.ad3.relaxation cimport Relaxation
+from turboparse.ad3.solver cimport Solver, meets
 from turboparse.decode.decoder cimport Decoder
 from turboparse.decode.parts cimport Parts
 
 
-cdef class Ad3(Relaxation):
-    """Any part kinds; arcs may cross."""
+cdef enum:
+    HASTY_ITERATIONS = 30  # once arcs have been dropped, there is no certificate to wait for
 
-    cdef public double penalty, tolerance
+
+cdef class Ad3(Relaxation):
+    """Any part kinds; arcs may cross. The default `margin` is the cost of one wrong arc in training."""
+
+    cdef public double tolerance
     cdef bint fractional
+    cdef vector[double] first_values  # of the variables, in the first tree
     cdef vector[int] likeliest, visitor  # by word: its head, and where the walk began that first met it
     cdef vector[uint64_t] cuts  # a hash of each constrained set of words
     cdef vector[float] dense
 
-    def __cinit__(self):
-        self.iterations, self.penalty, self.tolerance = 200, 1, 1e-3
-
-    def stats(self):
-        return (self.graph.solver.iterations, self.graph.solver.variables.size(), self.graph.solver.sites.size(), self.graph.lattices.edges.size(), self.cuts.size(), self.fractional)
+    def __cinit__(self, double margin=1):
+        self.margin, self.climbs, self.iterations, self.tolerance = margin, True, 300, 1e-3
+        self.graph.solver.calls = 1  # more save no iterations here
 
     def relaxed(self, Parts parts not None):
         """Decode, and return the answer before rounding as {index of a part: amount}."""
@@ -43,22 +47,38 @@ cdef class Ad3(Relaxation):
         return Relaxation.decode(self, parts, heads)
 
     cdef bint relax(self, Parts parts) except -1 nogil:
-        cdef int iteration
-        cdef bint converged
+        cdef int iterations = self.affordable_iterations()
+        if not self.graph.complete:
+            iterations = min(iterations, <int>HASTY_ITERATIONS)
         self.cuts.clear()
-        self.graph.solver.start(self.penalty * self.graph.solver.typical_share())
-        for iteration in range(1, self.affordable_iterations() + 1):
-            self.graph.solver.iterate()
-            if self.graph.solver.contradicted:
+        return self._iterate(parts, self.graph.solver, iterations)
+
+    cdef bint _iterate(self, Parts parts, Solver solver, int iterations) except -1 nogil:
+        cdef double first_score = 0
+        cdef bint converged
+        cdef int done
+        cdef size_t i
+        self.first_values.resize(solver.variables.size())
+        for i in range(solver.variables.size()):
+            self.first_values[i] = solver.variables[i].value
+        solver.start(solver.typical_share())
+        for done in range(1, iterations + 1):
+            solver.iterate()
+            if solver.contradicted:
                 return False
-            converged = self.graph.solver.residual < self.tolerance
-            if (converged or iteration % 4 == 0) and not self.flowing and self._cut_cycles(parts):
+            if done == 1:
+                first_score = solver.evaluate(self.first_values.data())
+            converged = solver.residual < self.tolerance
+            # Most often the first tree is the best, and the bound says so before the values agree.
+            if (converged or done % 2) and meets(first_score, solver.upper_bound()):
+                solver.adopt(self.first_values.data())
+                return True
+            if (converged or done % 4 == 0) and not self.flowing and self._cut_cycles(parts):
                 continue
-            if converged:
-                if self.graph.solver.certifies():
-                    return True
-                if not self.graph.solver.is_integral(0.05):
-                    break
+            if converged and solver.certifies():
+                return True
+            if converged and not solver.is_integral(0.05):
+                break
         self.fractional = True
         return False
 

@@ -69,12 +69,15 @@ cdef class Lattices(Factor):
         cdef double* best = self.forward.data()
         cdef double own = 0
         cdef int node
+        cdef const Edge* end
+        cdef double top
         best[0] = 0
         for node in range(1, extent.nodes):
-            best[node] = -INFINITY
-        for _ in range(extent.edges):
-            best[edge.target] = max(best[edge.target], best[edge.source] + (edge.score + bonus[edge.position]))
-            edge += 1
+            top, end = -INFINITY, self.edges.data() + ends[node]
+            while edge < end:
+                top = max(top, best[edge.source] + (edge.score + bonus[edge.position]))
+                edge += 1
+            best[node] = top
         node = extent.nodes - 1
         if not best[node] > -INFINITY:
             return -INFINITY

@@ -3,3 +3,4 @@ from turboparse.decode.decoder import Decoder
 class Relaxation(Decoder):
     margin: float
     iterations: int
+    climbs: bool

@@ -1,11 +1,15 @@
 """What the decoders on a sentence's factor graph share: a first tree, the graph, and rounding."""
 
 from libc.math cimport INFINITY
+from libc.string cimport memcmp, memcpy
+from libcpp.vector cimport vector
 
 from turboparse.ad3.flow cimport Flow
 from turboparse.ad3.parse_graph cimport DROPPED, ParseGraph
+from turboparse.decode.climb cimport Climb
 from turboparse.decode.decoder cimport APPROXIMATE, INFEASIBLE, OPTIMAL, Decoder
-from turboparse.decode.parts cimport CROSSING, PATH, Parts
+from turboparse.decode.parts cimport CROSSING, PATH, Parts, find_arc
+from turboparse.decode.ranking cimport Ticket, dequeue, enqueue, new_tree
 from turboparse.decode.spanning cimport SpanningTree
 
 
@@ -15,8 +19,7 @@ cdef unsigned FLOW_KINDS = 1 << <int>PATH | 1 << <int>CROSSING
 cdef class Relaxation(Decoder):
     def __cinit__(self):
         self.margin = INFINITY
-        self.climbs = 2
-        self.graph, self.spanning = ParseGraph(), SpanningTree()
+        self.graph, self.spanning, self.climb = ParseGraph(), SpanningTree(), Climb()
         self.flow = Flow(self.graph)
 
     cdef bint relax(self, Parts parts) except -1 nogil:
@@ -31,17 +34,14 @@ cdef class Relaxation(Decoder):
     cdef int _decode(self, Parts parts, int* heads) except -1 nogil:
         cdef unsigned kinds = self.kinds & parts.kinds
         cdef bint optimal, whole = self.flow.fits(parts) or not kinds & FLOW_KINDS
-        self.graph.solver.clear()
-        if not self.spanning.solve_floats(
-            parts.n, parts.start.data(), parts.heads.data(), parts.scores.data(), self.single_root, heads
-        ):
+        if not self._first_tree(parts, heads):
             return INFEASIBLE
         if kinds <= 1 or parts.arcs.size() == <size_t>parts.n:
             return OPTIMAL
         self.graph.kinds = kinds if whole else kinds & ~FLOW_KINDS
         self.graph.single_root = self.single_root
         self.flowing = self.flow.fits(parts) and (self.needs_flow or kinds & FLOW_KINDS != 0)
-        self._climb(parts, heads)
+        self.graph.gains.measure(parts, self.graph.kinds, self.single_root, self.tree.data())
         # The gains leave out paths and crossings, so they cannot tell which arcs to drop for those.
         self.graph.build(parts, self.tree.data(), INFINITY if self.graph.kinds & FLOW_KINDS else self.margin)
         optimal = self.graph.solver.variables.empty()
@@ -51,31 +51,58 @@ cdef class Relaxation(Decoder):
             optimal = self._round(parts, heads, self.relax(parts))
         return OPTIMAL if optimal and whole and self.graph.complete else APPROXIMATE
 
-    cdef int _climb(self, Parts parts, int* heads) except -1 nogil:
-        """Replace the tree by the best one under its own gains, and leave the gains of the last."""
-        cdef int climb, word
-        cdef bint changed
-        self.tree.assign(self.spanning.arcs.begin(), self.spanning.arcs.end())
-        for climb in range(self.climbs + 1):
-            self.graph.gains.measure(parts, self.graph.kinds, self.single_root, self.tree.data())
-            self.rounded.resize(parts.n + 1)
-            if climb == self.climbs or not self.spanning.solve(
-                parts.n, parts.start.data(), parts.heads.data(), self.graph.gains.totals.data(),
-                self.single_root, self.rounded.data(),
-            ):
-                break
-            changed = False
-            for word in range(1, parts.n + 1):
-                changed |= heads[word] != self.rounded[word]
-                heads[word], self.tree[word] = self.rounded[word], self.spanning.arcs[word]
-            if not changed:
-                break
-        return 0
+    cdef int best_trees(self, Parts parts, int k, vector[int]& trees, vector[double]& totals) noexcept nogil:
+        """The best of the decoded tree and the k that hill climbing lists."""
+        cdef int width = parts.n + 1, count, index
+        cdef vector[int] pool
+        cdef vector[Ticket] queue
+        cdef double score
+        cdef bint listed = False
+        self._configure_climb(True)
+        count = self.climb.best_trees(parts, k, pool, totals)
+        if count and self.decode(parts, new_tree(pool, parts.n)) != INFEASIBLE:
+            for index in range(count):
+                listed |= memcmp(&pool[index * width], &pool[count * width], width * sizeof(int)) == 0
+            if not listed:
+                enqueue(queue, self.tree_score(parts, &pool[count * width]), count)
+        for index in range(count):
+            score = totals[index]
+            if self.kinds & parts.kinds & FLOW_KINDS:
+                score = self.tree_score(parts, &pool[index * width])
+            enqueue(queue, score, index)
+        trees.clear()
+        totals.clear()
+        while <int>totals.size() < k and not queue.empty():
+            index = dequeue(queue, &score)
+            memcpy(new_tree(trees, parts.n), &pool[index * width], width * sizeof(int))
+            totals.push_back(score)
+        return totals.size()
+
+    cdef void _configure_climb(self, bint every_kind) noexcept nogil:
+        """With arcs alone, it finds the best spanning tree."""
+        self.climb.kinds = self.kinds & ~FLOW_KINDS if every_kind else 1
+        self.climb.single_root = self.single_root
+
+    cdef bint _first_tree(self, Parts parts, int* heads) except -1 nogil:
+        cdef int word
+        self._configure_climb(self.climbs)
+        if self.climb.decode(parts, heads) == INFEASIBLE:
+            return False
+        self.tree.resize(parts.n + 1)
+        for word in range(1, parts.n + 1):
+            self.tree[word] = find_arc(parts, heads[word], word)
+        return True
 
     cdef int _round(self, Parts parts, int* heads, bint optimal) except -1 nogil:
         """Take the best tree under the arcs' values, unless the first tree is better."""
         cdef int arc, word
+        cdef bint same = True
+        for word in range(1, parts.n + 1):
+            same &= self.graph.value(self.tree[word]) > 0.9
+        if same:
+            return optimal
         self.values.resize(parts.arcs.size())
+        self.rounded.resize(parts.n + 1)
         for arc in range(<int>parts.arcs.size()):
             self.values[arc] = -INFINITY if self.graph.variable[arc] == DROPPED else self.graph.value(arc)
         if not self.spanning.solve(
@@ -83,7 +110,9 @@ cdef class Relaxation(Decoder):
             self.rounded.data(),
         ):
             return False
-        if optimal or self.tree_score(parts, self.rounded.data()) > self.tree_score(parts, heads):
+        if self.climb.configure(parts) and not (optimal and self.graph.complete):
+            self.climb.improve(parts, self.rounded.data())
+        if self.tree_score(parts, self.rounded.data()) > self.tree_score(parts, heads):
             for word in range(1, parts.n + 1):
                 heads[word] = self.rounded[word]
         return optimal

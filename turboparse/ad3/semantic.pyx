@@ -84,8 +84,7 @@ cdef class SemanticDecoder:
         self.solver.start(self.solver.typical_share())
         optimal = SOLVED == self.solver.solve(self.solver.affordable(self.iterations, 0), 1e-3, -INFINITY)
         if optimal:
-            for arc in range(<int>self.solver.variables.size()):
-                self.solver.variables[arc].value = self.solver.assignment[arc]
+            self.solver.adopt(self.solver.assignment.data())
         self._read_posteriors(parts)
         for word in range(parts.n + 1):
             self._round(parts, word, labels)

@@ -49,11 +49,12 @@ cdef class Solver:
     cdef vector[Link] links
     cdef vector[Site] sites
     cdef ActiveSets active_sets
-    cdef vector[int] awake, disputed
+    cdef vector[int] awake, working, disputed
     cdef vector[double] inputs, outputs  # of the factor at hand
 
     cdef double penalty
-    cdef double residual  # the larger of the primal and the dual one
+    cdef int calls  # of a factor's `choose` in one iteration, at most
+    cdef double residual  # the largest of the primal one, the dual one and that of unfinished factors
     cdef bint contradicted  # some factor allows nothing
     cdef readonly int iterations
     cdef readonly double bound, score  # set by solve; the score is -inf unless `assignment` is allowed
@@ -73,6 +74,7 @@ cdef class Solver:
     cdef bint is_integral(self, double tolerance) noexcept nogil
     cdef bint certifies(self) except -1 nogil
     cdef int solve(self, int iterations, double tolerance, double cutoff) except -1 nogil
+    cdef void adopt(self, const double* values) noexcept nogil
     cdef double evaluate(self, const double* values) except? -1 nogil
     cdef double choose(self, int site) except? -1 nogil
 

@@ -20,7 +20,7 @@ cdef double MOST_WORK = 1e8  # iterations times the size of the graph: a second 
 @cython.final
 cdef class Solver:
     def __cinit__(self):
-        self.active_sets = ActiveSets()
+        self.active_sets, self.calls = ActiveSets(), 10
 
     cdef void clear(self) noexcept nogil:
         self.variables.clear()
@@ -111,9 +111,11 @@ cdef class Solver:
 
     cdef int iterate(self) except -1 nogil:
         cdef int site
-        for site in self.awake:
-            self._update_copies(&self.sites[site])
+        self.working.swap(self.awake)
         self.awake.clear()
+        self.residual = 0
+        for site in self.working:
+            self._update_copies(&self.sites[site])
         self.iterations += 1
         return self._update_values()
 
@@ -174,6 +176,12 @@ cdef class Solver:
             if converged and not self.is_integral(min(0.1, 100 * tolerance)):
                 return FRACTIONAL
         return OUT_OF_ITERATIONS
+
+    cdef void adopt(self, const double* values) noexcept nogil:
+        """Replace the variables' values."""
+        cdef size_t i
+        for i in range(self.variables.size()):
+            self.variables[i].value = values[i]
 
     cdef double evaluate(self, const double* values) except? -1 nogil:
         """The score of an assignment of zeros and ones, or -inf if a factor forbids it."""
@@ -239,7 +247,7 @@ cdef class Solver:
         cdef double* target = self.inputs.data()
         cdef double* copy = self.outputs.data()
         cdef double gap, softness = 1 / self.penalty
-        cdef Subproblem problem = Subproblem(site.item, site.size, self.penalty, target, copy, 0, 0)
+        cdef Subproblem problem = Subproblem(site.item, site.size, self.calls, self.penalty, target, copy, 0, 0, False)
         cdef int i
         for i in range(site.size):
             target[i] = variables[links[i].variable].value + links[i].share * softness
@@ -252,6 +260,9 @@ cdef class Solver:
             self.active_sets.solve(<Factor>site.factor, &site.mixture, &problem)
         self.contradicted |= problem.own == -INFINITY
         site.awake = False
+        if problem.unfinished:
+            self._wake(site - self.sites.data())
+            self.residual += problem.excess * softness
         site.own = problem.own
         site.best = problem.own + problem.excess
         for i in range(site.size):
@@ -291,7 +302,7 @@ cdef class Solver:
                     self._wake(links[link].site)
                 link = links[link].previous
         self.disputed.clear()
-        self.residual = sqrt(max(primal, dual) / max(1, <int>self.links.size()))
+        self.residual = sqrt(max(primal, dual, self.residual) / max(1, <int>self.links.size()))
         if self.iterations % 10 == 0:
             # A higher penalty forces agreement; a lower one lets the values travel.
             if primal > 1e4 * dual and self.penalty < 1e6:

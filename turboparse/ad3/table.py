@@ -1,5 +1,6 @@
 """The decoders on factor graphs, by name."""
 
+import math
 from functools import partial
 
 from turboparse.ad3.decoder import Ad3
@@ -12,6 +13,7 @@ EVERY_KIND = mask(range(PartKind.KINDS))
 
 DECODERS = {
     "ad3": DecoderSpec(Ad3, ARCS, EVERY_KIND, False, MAX_WORDS),
+    "ad3-certify": DecoderSpec(partial(Ad3, math.inf), ARCS, EVERY_KIND, False, MAX_WORDS),
     "subgradient": DecoderSpec(Subgradient, ARCS, EVERY_KIND, False, MAX_WORDS),
     "bp": DecoderSpec(BeliefPropagation, ARCS, mask(range(PartKind.PATH)), False, 300),
     "lp": DecoderSpec(LinearProgram, ARCS, EVERY_KIND, False, 150),

@@ -1,0 +1,9 @@
+from typing import Self
+
+from turboparse.decode.decoder import Decoder
+from turboparse.decode.parts import Parts
+
+class Recorder(Decoder):
+    def __new__(cls, decoder: Decoder) -> Self: ...
+    @property
+    def problems(self) -> list[tuple[Parts, list[float]]]: ...
