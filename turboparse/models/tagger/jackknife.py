@@ -1,18 +1,23 @@
 """Training sentences as the parser will really meet them."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turboparse.learn.loop import Trainer
+from turboparse.models.lemmatiser.component import Lemmatiser
+from turboparse.models.lemmatiser.training import LemmatiserTraining, has_lemmas
 from turboparse.models.tagger.component import Tagger
-from turboparse.models.tagger.training import TaggerOptions, train_on_columns
-from turboparse.treebank.sentence import Sentence
+from turboparse.models.tagger.training import TaggerOptions, accuracies, train_on_columns
+from turboparse.treebank.sentence import LEMMA, Sentence
+
+log = logging.getLogger("turboparse")
 
 
 @dataclass
 class Jackknifed:
     tagger: Tagger
-    lemmatiser: None
+    lemmatiser: Lemmatiser | None
     sentences: list[Sentence]  # with the tags and lemmas of models that have not seen them
     dev: list[Sentence]  # with those of the two above
 
@@ -27,4 +32,11 @@ def jackknife(
     for sentence, labels in zip(sentences, training.held_out_labels(), strict=True):
         values = map(list, zip(*(label.split("\t") for label in labels), strict=True))
         tagged.append(sentence.replace(dict(zip(tagger.columns, values, strict=True))))
-    return Jackknifed(tagger, None, tagged, tagger.worker().tag(dev, retag=True))
+    tagged_dev = tagger.worker().tag(dev, retag=True)
+    if not has_lemmas(sentences):
+        return Jackknifed(tagger, None, tagged, tagged_dev)
+    lemmas = LemmatiserTraining(sentences, options, trainer)
+    tagged_dev = lemmas.lemmatiser.worker().lemmatise(tagged_dev, replace=True)
+    if dev:
+        log.info("lemmatiser: dev %s", accuracies(dev, tagged_dev, [LEMMA]))
+    return Jackknifed(tagger, lemmas.lemmatiser, lemmas.held_out(tagged), tagged_dev)

@@ -1,0 +1,1 @@
+"""Lemmas from a lexicon, and for other words from edit scripts that a classifier chooses."""

@@ -1,0 +1,142 @@
+"""Training the lemmatiser. Its classifier learns from the words that each fold's lexicon lacks."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turboparse.learn.loop import Recipe, Trainer, table_bits
+from turboparse.models.lemmatiser.component import Lemmatiser
+from turboparse.models.lemmatiser.edits import Mode, lowered, pack
+from turboparse.models.lemmatiser.search import Examples, LemmaSearch
+from turboparse.models.tagger.training import TaggerOptions, accuracies, dealt_folds, tag_columns
+from turboparse.score.templates import lines
+from turboparse.score.weights import Weights
+from turboparse.treebank.sentence import FORM, LEMMA, Sentence
+
+log = logging.getLogger("turboparse")
+
+TEMPLATES = lines("""
+change, change w.pos, change w.tag, change w.suffix1, change w.suffix2, change w.suffix3, change w.suffix4
+change w.suffix5, change w.tag w.suffix2, change w.pos w.suffix3, change w.prefix2, change w.prefix3
+change w.shape, change w.length, change known_as_pos, script w.pos w.casing
+mode w.pos w.casing w.initial, mode w.shape w.pos, mode w.tag, mode known w.casing
+usual, usual w.pos, known, known_as_pos w.pos, known known_as_pos size
+end2 w.pos, end3 w.pos, size w.pos
+""")
+LONGEST_ALIGNED = 64
+
+Script = tuple[Mode, str, str, str, str]
+
+
+def edit_script(form: str, lemma: str) -> Script:
+    """The script that keeps the longest stretch that the two have in common."""
+    ours, theirs = lowered(form), lowered(lemma)
+    start, target, size = 0, 0, len(commonprefix([ours, theirs]))
+    if 2 * size < min(len(form), len(lemma)) and max(len(form), len(lemma)) <= LONGEST_ALIGNED:
+        start, target, size = SequenceMatcher(None, ours, theirs, autojunk=False).find_longest_match()
+    end = start + size
+    before, stem, after = lemma[:target], lemma[target : target + size], lemma[target + size :]
+    stems = {Mode.LOWERED: ours[start:end], Mode.KEPT: form[start:end]}
+    if not target:
+        stems[Mode.TITLED] = ours[start:end][:1].upper() + ours[start + 1 : end]
+    for mode, kept in stems.items():
+        if stem and stem == kept == kept.strip():
+            return mode, ours[:start], ours[end:], before, after
+    return Mode.ABSENT, "", ours, "", lemma
+
+
+def _commonest(keys: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows of each key and the value that it has most often."""
+    pairs, counts = np.unique(keys << 24 | values, return_counts=True)
+    pairs = pairs[np.argsort(-counts, kind="stable")]
+    pairs = pairs[np.unique(pairs >> 24, return_index=True)[1]]
+    return np.stack([pairs >> 24, pairs & 0xFFFFFF], axis=1)
+
+
+class LemmatiserTraining:
+    def __init__(self, sentences: Sequence[Sentence], options: TaggerOptions, trainer: Trainer) -> None:
+        self.trainer, self.options = trainer, options
+        columns = tag_columns(sentences, options.evidence.hints)
+        nothing = np.zeros((0, 2), np.uint32)
+        self.blank = Lemmatiser(columns, "", 0, nothing, nothing, TEMPLATES, Weights.zeros(8))
+        self._read(sentences)
+        self.examples = Examples()
+        self.folds = []
+        for seen, held_out in dealt_folds(len(sentences)):
+            partial, first = self._with_lexicon(seen), len(self.examples)
+            search = partial.make_worker()
+            for number in held_out:
+                search.collect(sentences[number], self.examples)
+            self.folds.append((partial, held_out, range(first, len(self.examples))))
+        self.lemmatiser = self._fit("lemmatiser", self._with_lexicon(range(len(sentences))), range(0))
+
+    def _read(self, sentences: Sequence[Sentence]) -> None:
+        """Number the scripts, and note each word's sentence, keys and script."""
+        search = self.blank.make_worker()
+        types: dict[tuple[str, ...], int] = {}
+        keys, owners, tokens = [], [], []
+        for number, sentence in enumerate(sentences):
+            for place, word in enumerate(zip(*map(sentence.column, [FORM, LEMMA, *self.blank.columns]), strict=True)):
+                if word[1] != "_":
+                    if word not in types:
+                        types[word] = len(types)
+                        keys.append(search.keys(sentence, place))
+                    owners.append(number)
+                    tokens.append(types[word])
+        scripts = {pair: edit_script(*pair) for pair in dict.fromkeys(word[:2] for word in types)}
+        counts = Counter(scripts.values())
+        numbers = {script: number for number, (script, _) in enumerate(counts.most_common())}
+        self.blank = replace(self.blank, scripts=pack(numbers), general=sum(n > 1 for n in counts.values()))
+        self.owners, self.keys = np.array(owners), np.array(keys, np.int64)[tokens]
+        self.scripts = np.array([numbers[scripts[word[:2]]] for word in types], np.int64)[tokens]
+
+    def _with_lexicon(self, numbers: Sequence[int]) -> Lemmatiser:
+        chosen = np.isin(self.owners, numbers)
+        with_tag, with_pos, folded, *lemma_keys = self.keys[chosen].T
+        scripts = self.scripts[chosen]
+        by_pos, by_tag = _commonest(with_pos, scripts), _commonest(with_tag, scripts)
+        # A whole tag needs an entry only where the coarse one would give another script.
+        exceptions = with_tag[by_pos[np.searchsorted(by_pos[:, 0], with_pos), 1] != scripts]
+        forms = np.concatenate([_commonest(folded, scripts), by_pos, by_tag[np.isin(by_tag[:, 0], exceptions)]])
+        pairs = np.unique(np.concatenate([keys << 31 | folded >> 1 for keys in lemma_keys]))
+        lemmas, counts = np.unique(pairs >> 31, return_counts=True)
+        lemmas = np.stack([lemmas, counts.clip(0, 3)], axis=1)
+        return replace(self.blank, forms=forms.astype(np.uint32), lemmas=lemmas.astype(np.uint32))
+
+    def _fit(self, name: str, lemmatiser: Lemmatiser, left_out: range) -> Lemmatiser:
+        numbers = [number for number in range(len(self.examples)) if number not in left_out]
+        bits = table_bits(20 * len(self.examples), 12, max(18 - self.options.shrink, 12))
+        recipe = Recipe(bits, 4, rate=0.15, dropout=0.1)
+        weights = self.trainer.fit(name, lambda: LemmaSearch(self.blank, self.examples), numbers, recipe)
+        return replace(lemmatiser, weights=weights)
+
+    def held_out(self, tagged: Sequence[Sentence]) -> list[Sentence]:
+        """The training sentences, tagged in any way, with the lemmas of models that have not seen them."""
+        result = list(tagged)
+        for fold, (partial, numbers, examples) in enumerate(self.folds, 1):
+            search = self._fit(f"lemmatiser, fold {fold}", partial, examples).make_worker()
+            for number, sentence in zip(numbers, search.lemmatise([tagged[n] for n in numbers], True), strict=True):
+                result[number] = sentence
+        return result
+
+
+def has_lemmas(sentences: Sequence[Sentence]) -> bool:
+    return 10 * sum(sentence.has(LEMMA) for sentence in sentences) > len(sentences)
+
+
+def train_lemmatiser(
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: TaggerOptions, trainer: Trainer
+) -> Lemmatiser | None:
+    """None for a treebank without lemmas. `dev` is only reported on."""
+    if not has_lemmas(sentences):
+        return None
+    lemmatiser = LemmatiserTraining(sentences, options, trainer).lemmatiser
+    if dev:
+        log.info("lemmatiser: dev %s, given tags", accuracies(dev, lemmatiser.worker().lemmatise(dev, True), [LEMMA]))
+    return lemmatiser
