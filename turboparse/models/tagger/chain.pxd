@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 cdef class Chain:
     cdef vector[int] widths, edge_starts, state_starts
     cdef vector[float] edges
-    cdef vector[double] forward, backward
+    cdef vector[double] forward
 
     cdef void clear(self) noexcept nogil
     cdef float* extend(self, int width) noexcept nogil

@@ -45,43 +45,47 @@ cdef class Chain:
 
     cdef void normalise(self) noexcept nogil:
         """Replace each edge's score by its probability."""
-        cdef int size = self.widths.size() - 2, i, e, state, width, states, count
-        cdef double total, through
+        cdef int size = self.widths.size() - 2, i, z, a, b, earlier, previous, width
         cdef double* before
         cdef double* after
-        cdef float* edges
+        cdef float* edge
+        cdef double total
         self.forward.assign(self.state_starts.back(), 0)
-        self.backward.assign(self.state_starts.back(), 0)
         self.forward[0] = 1
         for i in range(size):
-            edges, count = &self.edges[self.edge_starts[i]], self.edge_starts[i + 1] - self.edge_starts[i]
+            earlier, previous, width, total = self.widths[i], self.widths[i + 1], self.widths[i + 2], 0
             before, after = &self.forward[self.state_starts[i]], &self.forward[self.state_starts[i + 1]]
-            width, states, total = self.widths[i + 2], self.widths[i + 1] * self.widths[i + 2], 0
-            softmax(edges, count)
-            for e in range(count):
-                through = before[e // width] * edges[e]
-                after[e % states] += through
-                total += through
-            for state in range(states):
-                after[state] /= total
-        # Backwards, `backward` holds each state's probability, which its edges share as they made it up.
-        for state in range(self.state_starts[size], self.state_starts[size + 1]):
-            self.backward[state] = self.forward[state]
+            edge = &self.edges[self.edge_starts[i]]
+            softmax(edge, earlier * previous * width)
+            for z in range(earlier):
+                for a in range(previous):
+                    for b in range(width):
+                        after[a * width + b] += before[z * previous + a] * edge[b]
+                    edge += width
+            for a in range(previous * width):
+                total += after[a]
+            # Each edge keeps its share of its state; the states are scaled to sum to one.
+            edge = &self.edges[self.edge_starts[i]]
+            for z in range(earlier):
+                for a in range(previous):
+                    for b in range(width):
+                        edge[b] *= before[z * previous + a] / after[a * width + b]
+                    edge += width
+            for a in range(previous * width):
+                after[a] /= total
+        # Backwards, each state hands its probability to its edges, in those shares.
         for i in range(size - 1, -1, -1):
-            edges, count = &self.edges[self.edge_starts[i]], self.edge_starts[i + 1] - self.edge_starts[i]
-            before, after = &self.forward[self.state_starts[i]], &self.backward[self.state_starts[i + 1]]
-            width, states = self.widths[i + 2], self.widths[i + 1] * self.widths[i + 2]
-            for state in range(states):
-                total, e = 0, state
-                while e < count:
-                    total += before[e // width] * edges[e]
-                    e += states
-                e = state
-                while e < count:
-                    through = after[state] * before[e // width] * edges[e] / total
-                    self.backward[self.state_starts[i] + e // width] += through
-                    edges[e] = through
-                    e += states
+            earlier, previous, width = self.widths[i], self.widths[i + 1], self.widths[i + 2]
+            before, after = &self.forward[self.state_starts[i]], &self.forward[self.state_starts[i + 1]]
+            edge = &self.edges[self.edge_starts[i]]
+            for z in range(earlier):
+                for a in range(previous):
+                    total = 0
+                    for b in range(width):
+                        edge[b] *= after[a * width + b]
+                        total += edge[b]
+                    before[z * previous + a] = total
+                    edge += width
 
     def marginals(self, widths, scores):
         """The edges' probabilities, from their scores; both are one flat list."""

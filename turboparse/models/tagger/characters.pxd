@@ -8,18 +8,28 @@ from turboparse.treebank.sentence cimport Field
 
 cdef extern from "Python.h" nogil:
     # Plain table look-ups, which need no GIL.
-    uint32_t to_lower "Py_UNICODE_TOLOWER"(uint32_t)
+    uint32_t Py_UNICODE_TOLOWER(uint32_t)
     uint32_t to_upper "Py_UNICODE_TOUPPER"(uint32_t)
-    bint is_lower "Py_UNICODE_ISLOWER"(uint32_t)
-    bint is_upper "Py_UNICODE_ISUPPER"(uint32_t)
-    bint is_letter "Py_UNICODE_ISALPHA"(uint32_t)
-    bint is_digit "Py_UNICODE_ISDIGIT"(uint32_t)
+    bint Py_UNICODE_ISLOWER(uint32_t)
+    bint Py_UNICODE_ISUPPER(uint32_t)
     bint is_space "Py_UNICODE_ISSPACE"(uint32_t)
 
 ctypedef vector[uint32_t] Letters
 
 cdef enum Casing:
     UNCASED, LOWER, CAPITALISED, UPPER, MIXED
+
+
+cdef inline bint is_lower(uint32_t code) noexcept nogil:
+    return code - c"a" < 26U if code < 0x80 else Py_UNICODE_ISLOWER(code)
+
+
+cdef inline bint is_upper(uint32_t code) noexcept nogil:
+    return code - c"A" < 26U if code < 0x80 else Py_UNICODE_ISUPPER(code)
+
+
+cdef inline uint32_t to_lower(uint32_t code) noexcept nogil:
+    return code + 32U * is_upper(code) if code < 0x80 else Py_UNICODE_TOLOWER(code)
 
 
 cdef inline bint continues(char byte) noexcept nogil:

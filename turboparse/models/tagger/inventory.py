@@ -71,14 +71,16 @@ def learn_tagset(labels: Counter[str], starts_coarse: bool) -> Tagset:
         coarse.append(pos)
         fine.append((pos, *plain, *(telling if len(plain) < 2 else ())) if plain or telling else tuple(tag))
         pieces.append([piece for piece in dict.fromkeys(own) if piece != (0, pos)])
-        simple.append([(0, pos), *plain, *pieces[-1]])
+        simple.append([(0, pos), *plain])
         packed.append([(-1, "\t".join(tag))])
+    # Coarse and plain tags come first, since later stages score only the first classes.
     chosen = _commonest(simple, counts, CLASSES)
+    chosen += [piece for piece in _commonest(pieces, counts, CLASSES) if piece not in chosen][: CLASSES - len(chosen)]
     chosen += _commonest(packed, counts, -len(chosen) % 16)  # whole tags fill up the last vector
     numbers = {piece: number for number, piece in enumerate(chosen)}
     classes = [
-        sorted({numbers[piece] for piece in [*parts, *whole] if piece in numbers})
-        for parts, whole in zip(simple, packed, strict=True)
+        sorted({numbers[piece] for piece in [*parts, *own, *whole] if piece in numbers})
+        for parts, own, whole in zip(simple, pieces, packed, strict=True)
     ]
     bits = {piece: 1 << bit for bit, piece in enumerate(_commonest(pieces, counts, 64))}
     blanks = [sum(labels["\t".join(tag)] for tag in tags if tag[place] == "_") for place in range(len(columns))]

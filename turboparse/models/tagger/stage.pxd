@@ -36,7 +36,7 @@ cdef class Stage(Task):
     cdef Features word_features, choice_features, pair_features, triple_features
     cdef bint guesses, chained
     cdef float margin, trust
-    cdef int most
+    cdef int most, classes
     cdef const char* allowed  # by tag, for a stage that guesses; NULL allows all
     cdef vector[Candidate] options, shortlist
     cdef vector[int] starts, targets, changed

@@ -60,6 +60,14 @@ cdef inline void insert(vector[Candidate]& best, size_t first, size_t room, Cand
     best[at] = new
 
 
+cdef inline void repeat_onto(float* sums, int count, const float* terms, int period) noexcept nogil:
+    """sums[i] += terms[i % period]"""
+    cdef int i, t = 0
+    for i in range(count):
+        sums[i] += terms[t]
+        t = 0 if t + 1 == period else t + 1
+
+
 @cython.final
 cdef class Stage(Task):
     def __init__(self, TagTable table not None, plan, bint guesses, Corpus corpus=None):
@@ -69,6 +77,7 @@ cdef class Stage(Task):
         ):
             raise ValueError("a stage of the tagger has impossible settings")
         self.margin, self.most, self.trust = plan.margin, plan.most, plan.trust
+        self.classes = min(max(plan.classes, 1), table.class_count)
         features = {
             kind: Features(kind, templates, WORD_LAYOUT, PART_LAYOUTS[kind])
             for kind, templates in plan.templates.items()
@@ -128,7 +137,7 @@ cdef class Stage(Task):
             if self.allowed == NULL or self.allowed[example.candidates[c].tag]:
                 self.options.push_back(example.candidates[c])
         if self.guesses or word.choices > 1:
-            self.word_features.score_classes(table, &place, 1, self.table.class_count, self.class_scores.data())
+            self.word_features.score_classes(table, &place, 1, self.classes, self.class_scores.data())
         if self.guesses:
             self.widen(word, gold)
         self.starts.push_back(self.options.size())
@@ -173,7 +182,7 @@ cdef class Stage(Task):
 
     cdef void infer(self, int size, const Table* table) noexcept nogil:
         """Replace the options' scores by their probabilities."""
-        cdef int i, e, pairs, count
+        cdef int i, e, pairs, count, width
         cdef float* edges
         if not self.chained:
             for i in range(size):
@@ -183,23 +192,22 @@ cdef class Stage(Task):
         self.chain.clear()
         for i in range(size + 1):
             edges, pairs = self.chain.extend(self.width(i)), self.width(i - 1) * self.width(i)
-            count = self.width(i - 2) * pairs
+            count, width = self.width(i - 2) * pairs, self.width(i)
             if count > 1:
                 self.list_runs(i, self.width(i - 2))
                 self.triple_features.score(table, self.runs.data(), count, edges)
             if pairs > 1:
                 self.run_scores.resize(pairs)
                 self.pair_features.score(table, self.runs.data(), pairs, self.run_scores.data())
-                for e in range(pairs if i < size else 0):
-                    self.run_scores[e] += self.scores[self.starts[i] + e % self.width(i)]
-                for e in range(count):
-                    edges[e] += self.run_scores[e % pairs]
+                if width > 1:
+                    repeat_onto(self.run_scores.data(), pairs, &self.scores[self.starts[i]], width)
+                repeat_onto(edges, count, self.run_scores.data(), pairs)
         self.chain.normalise()
         self.scores.assign(self.options.size(), 0)
         for i in range(size):
-            edges = &self.chain.edges[self.chain.edge_starts[i]]
-            for e in range(self.chain.edge_starts[i + 1] - self.chain.edge_starts[i]):
-                self.scores[self.starts[i] + e % self.width(i)] += edges[e]
+            edges, width = &self.chain.edges[self.chain.edge_starts[i]], self.width(i)
+            for e in range(self.width(i - 2) * self.width(i - 1)):
+                repeat_onto(&self.scores[self.starts[i]], width, edges + e * width, width)
 
     cdef int nearest(self, int i, int gold) noexcept nogil:
         """The option to learn: the gold tag, or if that was pruned the one most like it."""
@@ -231,12 +239,13 @@ cdef class Stage(Task):
                 self.class_scores[self.table.classes[k]] += error
         self.changed.clear()
         self.amounts.clear()
-        for k in range(self.table.class_count):
+        for k in range(self.classes):
             if abs(self.class_scores[k]) > NEGLIGIBLE:
                 self.changed.push_back(k)
                 self.amounts.push_back(self.class_scores[k])
-        self.word_features.add_classes(table, &place, self.table.class_count, self.changed.data(),
+        self.word_features.add_classes(table, &place, self.classes, self.changed.data(),
                                        self.amounts.data(), self.changed.size(), gradient)
+        self.class_scores.assign(self.class_scores.size(), 0)
 
     cdef void teach_runs(self, int i, const Table* table, Gradient& gradient) noexcept nogil:
         cdef const float* edges = &self.chain.edges[self.chain.edge_starts[i]]
@@ -263,7 +272,7 @@ cdef class Stage(Task):
         cdef int i
         self.start(example)
         self.word_features.drop_out(lesson.dropout, lesson.seed)
-        self.choice_features.drop_out(lesson.dropout * CD, lesson.seed)
+        self.choice_features.drop_out(lesson.dropout, lesson.seed)
         if self.chained:
             self.pair_features.drop_out(lesson.dropout, lesson.seed)
             self.triple_features.drop_out(lesson.dropout, lesson.seed)
@@ -274,8 +283,8 @@ cdef class Stage(Task):
                 continue
             self.score_word(example, i, example.gold[i], lesson.table)
             self.targets[i + 2] = self.nearest(i, example.gold[i])
-            if not self.guesses:
-                self.scores[self.starts[i] + self.targets[i + 2]] -= COST
+            if self.chained:  # the answer should win by a margin; earlier stages need true probabilities
+                self.scores[self.starts[i] + self.targets[i + 2]] -= lesson.cost
         self.infer(example.size, lesson.table)
         for i in range(example.size):
             loss += 1 - self.scores[self.starts[i] + self.targets[i + 2]] if self.width(i) else 0
@@ -330,8 +339,3 @@ cdef class Stage(Task):
         with nogil:
             for number in numbers:
                 self.apply(&self.corpus.examples[number], &weights.table)
-
-cdef float COST = 0, CD = 1
-def tune(a, b):
-    global COST, CD
-    COST, CD = a, b

@@ -6,20 +6,17 @@ A `word` template has a weight for each class of tags; the others name the tags 
 from turboparse.models.tagger.component import Evidence
 from turboparse.score.templates import lines
 
-SPELLING = """
-w.form, w.shape, w.casing w.frequency, w.suffix1, w.suffix2, w.suffix3, w.suffix4, w.suffix5
-w.prefix1, w.prefix2, w.prefix3, w.prefix4, w.prefix5, w.usual, w.stem, w.ending, w.tail
-"""
-
+# Without the form itself, which the lexicon stands for: a form's weights would only memorise its tags.
 GUESSER = {
-    "word": SPELLING
-    + """
-    w.prefix7, w.suffix7, w.length w.casing, w.form w.casing, w.suffix2 w.casing, w.suffix3 w.casing
+    "word": """
+    w.shape, w.casing w.frequency, w.suffix1, w.suffix2, w.suffix3, w.suffix4, w.suffix5
+    w.prefix1, w.prefix2, w.prefix3, w.prefix4, w.prefix5, w.usual, w.stem, w.ending, w.tail
+    w.prefix7, w.suffix7, w.length w.casing, w.suffix2 w.casing, w.suffix3 w.casing
     w.stem w.ending, w.stem w.suffix2, w.usual w.casing, w.usual w.frequency, w.shape w.suffix1
     """,
     "choice": """
     tag, seen, seen seen_alike, seen_alike w.casing, seen_pos w.frequency, seen_tail w.tail_length w.frequency
-    pos seen, pos seen_alike w.casing, tag w.form, tag w.suffix1, tag w.suffix2, tag w.suffix3, tag w.suffix4
+    pos seen, pos seen_alike w.casing, tag w.suffix1, tag w.suffix2, tag w.suffix3
     tag w.usual, tag w.shape, tag w.ending, tag w.tail, tag w.frequency
     """,
 }

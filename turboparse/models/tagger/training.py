@@ -7,7 +7,7 @@ pruned by stages that learned from those, so each stage meets unknown words and 
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from turboparse.errors import TurboparseError
 from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
@@ -26,6 +26,11 @@ import os
 def K(name, default): return type(default)(os.environ.get(name, default))
 FOLDS = K("FOLDS", 5)
 RUNS_A_FOLD = 8
+CASCADE = [
+    (templates.GUESSER, Plan({}, 128, 1, K("M1", 5.0), K("N1", 20)), Recipe(K("B1", 19), K("E1", 1), rate=K("R1", 0.06), dropout=K("D1", 0.1))),
+    (templates.PRUNER, Plan({}, K("K2", 64), K("T2", 0.5), K("M2", 4.5), K("N2", 5)), Recipe(K("B2", 20), K("E2", 3), rate=K("R2", 0.05), dropout=K("D2", 0.2))),
+    (templates.DECIDER, Plan({}, K("K3", 64), K("T3", 0.5), 0, 1), Recipe(K("B3", 20), K("E3", 4), rate=K("R3", 0.04), dropout=K("D3", 0.2))),
+]
 
 Labels = Sequence[Sequence[str]]
 
@@ -79,33 +84,26 @@ class TaggerTraining:
                 self.corpus.fill(number, sentences[number], gold[number], reader)
 
         self.tagger = Tagger(list(columns), tagset, sightings.lexicon(sorted(self.taught)), options.evidence, [])
-        from turboparse.models.tagger.stage import tune
-        tune(K("C2", 0.0), K("CD", 1.0))
-        self._add_stage(templates.GUESSER, 1, K("M1", 5.5), K("N1", 20), self._recipe(19, K("E1", 2), K("R1", 0.15), K("D1", 0.1)))
-        self._run_held_out()
-        self._add_stage(templates.PRUNER, K("T2", 0.5), K("M2", 5.0), K("N2", 5), self._recipe(20, K("E2", 4), K("R2", 0.05), K("D2", 0.2)))
-        self._run_held_out()
-        tune(K("C3", 0.0), K("CD", 1.0))
-        self._add_stage(templates.DECIDER, K("T3", 0.5), 0, 1, self._recipe(20, K("E3", 4), K("R3", 0.04), K("D3", 0.2)))
+        for level, (texts, plan, recipe) in enumerate(CASCADE, 1):
+            if level > 1:
+                self._run_held_out()
+            self.level, self.recipe = level, self._scaled(recipe)
+            self.plan = replace(plan, templates=templates.with_evidence(texts, options.evidence))
+            self.tagger.stages.append(TrainedStage(self.plan, self._fit("", sorted(self.taught))))
 
     def _taught(self, numbers: Sequence[int]) -> list[int]:
         return [number for number in numbers if number in self.taught] or sorted(self.taught)
 
-    def _recipe(self, bits: int, epochs: int, rate: float, dropout: float) -> Recipe:
-        bits = table_bits(30 * self.words, 12, max(bits - self.options.shrink, 12))
+    def _scaled(self, recipe: Recipe) -> Recipe:
+        bits = table_bits(K("TB", 20) * self.words, 12, max(recipe.bits - self.options.shrink, 12))
         # A small treebank needs more passes to make as many steps.
-        return Recipe(bits, epochs * (2 if self.words < 60_000 else 1), rate=rate, dropout=dropout)
+        return replace(recipe, bits=bits, epochs=recipe.epochs * (1 + (self.words < 60_000) + 4 * (self.words < 5000)))
 
     def _fit(self, suffix: str, numbers: Sequence[int]) -> Weights:
         return self.trainer.fit(f"{self.name} {self.level}{suffix}", self._stage, self._taught(numbers), self.recipe)
 
     def _stage(self) -> Stage:
         return Stage(self.table, self.plan, self.level == 1, self.corpus)
-
-    def _add_stage(self, texts: dict[str, str], trust: float, margin: float, most: int, recipe: Recipe) -> None:
-        self.plan = Plan(templates.with_evidence(texts, self.options.evidence), trust, margin, most)
-        self.level, self.recipe = len(self.tagger.stages) + 1, recipe
-        self.tagger.stages.append(TrainedStage(self.plan, self._fit("", sorted(self.taught))))
 
     def _run_held_out(self) -> None:
         # Running a stage overwrites what it learns from, so all folds learn first.

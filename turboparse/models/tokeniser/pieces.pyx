@@ -1,0 +1,191 @@
+"""A passage's characters, and the places where a token could end.
+
+Those are all but the inside of a number, a word of a spaced script, a URL, an e-mail address, and a
+character with its marks. A word is also cut before an onset: letters that began a token within a word in
+training, as n't does.
+"""
+
+cimport cython
+from libc.string cimport memchr, memset
+
+from turboparse.models.tagger.characters cimport casing_of, continues, decode, to_lower
+from turboparse.score.hashing cimport combine
+from turboparse.score.spelling cimport Spelling, folded_hash, spell
+
+import unicodedata
+
+cdef enum:
+    LONGEST_ENTRY = 24  # characters
+    LONGEST_NAME = 64  # before the @ of an address
+
+STOPS = ".!?…。！？؟।۔።։"
+BY_CATEGORY = {"Ps": OPENING, "Pe": CLOSING, "Pi": QUOTE, "Pf": QUOTE, "Pd": DASH, "Cf": MARK, "Nd": DIGIT}
+BY_CLASS = {"L": LETTER, "M": MARK, "P": PUNCTUATION}
+
+
+def script_of(str letter):
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def kind_of(str character, unspaced=()):
+    if character.isspace():
+        return SPACE
+    if character == "\u200d":
+        return JOINER
+    if "\U0001f1e6" <= character <= "\U0001f1ff":
+        return FLAG
+    if "\U0001f3fb" <= character <= "\U0001f3ff":  # skin tones
+        return MARK
+    if character in STOPS or character in "\"'":
+        return STOP if character in STOPS else QUOTE
+    category = unicodedata.category(character)
+    kind = BY_CATEGORY.get(category) or BY_CLASS.get(category[0], SYMBOL)
+    return FREE_LETTER if kind == LETTER and unspaced and script_of(character) in unspaced else kind
+
+
+cdef inline bint among(uint32_t letter, const char* marks) noexcept nogil:
+    while marks[0] and <uint32_t>marks[0] != letter:
+        marks += 1
+    return marks[0]
+
+
+cdef inline bint is_ascii_alphanumeric(uint32_t letter) noexcept nogil:
+    return (letter | 32) - c"a" < 26 or letter - c"0" < 10
+
+
+cdef void pad(vector[Piece]& pieces) noexcept nogil:
+    cdef Piece blank
+    memset(&blank, 0, sizeof(Piece))
+    blank.spaced = 2
+    pieces.insert(pieces.end(), <size_t>PADDING, blank)
+
+
+@cython.final
+cdef class Text:
+    def __init__(self, unspaced, onsets, Lookup lexicon not None):
+        cdef uint64_t key
+        self.unspaced, self.lexicon = unspaced, lexicon
+        self.known_kinds.resize(0x110000)
+        for onset in onsets:
+            key = 0
+            for letter in onset[:3]:
+                key = key << 21 | ord(letter)
+            self.onsets.insert(key)
+
+    cdef void read(self, Field source) noexcept nogil:
+        cdef int at
+        self.source = source
+        decode(source, self.letters)
+        self.size = self.letters.size()
+        self.offsets.clear()
+        for at in range(source.size):
+            if not at or not continues(source.text[at]):
+                self.offsets.push_back(at)
+        self.offsets.push_back(source.size)
+        self.kinds.assign(self.size + 1, SPACE)
+        for at in range(self.size):
+            if not self.known_kinds[self.letters[at]]:
+                with gil:  # once for each character of the alphabet
+                    self.known_kinds[self.letters[at]] = kind_of(chr(self.letters[at]), self.unspaced)
+            self.kinds[at] = self.known_kinds[self.letters[at]]
+        self.letters.push_back(c" ")
+
+    cdef Field slice(self, int start, int end) noexcept nogil:
+        return Field(self.source.text + self.offsets[start], self.offsets[end] - self.offsets[start])
+
+    cdef uint32_t entry(self, int start, int end) noexcept nogil:
+        """What the lexicon has for this text as a token, or 0."""
+        if not 0 < end - start <= LONGEST_ENTRY:
+            return 0
+        return max(self.lexicon.get(folded_hash(self.slice(start, end))), 0)
+
+    cdef Piece describe(self, int start, int end) noexcept nogil:
+        cdef Spelling spelling
+        spell(self.slice(start, end), &spelling)
+        cdef uint32_t entry = max(self.lexicon.get(spelling.form), 0)
+        return Piece(
+            start, end, spelling.form, spelling.shape, casing_of(&self.letters[start], end - start),
+            min(end - start, 6), spelling.prefixes[0], spelling.prefixes[1], spelling.prefixes[2],
+            spelling.suffixes[0], spelling.suffixes[1], spelling.suffixes[2], spelling.suffixes[3],
+            self.kinds[start], self.kinds[end - 1], self.kinds[start - 1] == SPACE if start else 2,
+            entry >> 3, entry & 7, spelling.form, spelling.shape)
+
+    cdef bint holds_at(self, int at, const char* word) noexcept nogil:
+        while word[0] and self.letters[at] | 32 == <uint32_t>word[0]:  # the text ends in a space
+            at, word = at + 1, word + 1
+        return not word[0]
+
+    cdef int end_of_url(self, int start) noexcept nogil:
+        """`start` if none starts there. Punctuation after a URL is left out, but not its own brackets."""
+        cdef int at = start, end = start, depth = 0
+        cdef uint32_t letter
+        if not (self.holds_at(at, "http://") or self.holds_at(at, "https://") or self.holds_at(at, "ftp://")
+                or self.holds_at(at, "www.")):
+            return start
+        while True:
+            letter = self.letters[at]
+            depth += among(letter, "([") - among(letter, ")]")
+            if depth < 0 or among(letter, '<>"') or self.kinds[at] == SPACE:
+                return end
+            if letter >= 0x80 and self.kinds[at] != LETTER and self.kinds[at] != MARK:
+                return end
+            at += 1
+            end = end if among(letter, ".,;:!?'*([") else at
+
+    cdef int end_of_address(self, int start) noexcept nogil:
+        cdef int at = start, end = start
+        cdef bint dotted = False
+        while at - start < LONGEST_NAME and (is_ascii_alphanumeric(self.letters[at]) or among(self.letters[at], "._+-")):
+            at += 1
+        if self.letters[at] != c"@":
+            return start
+        at += 1
+        while is_ascii_alphanumeric(self.letters[at]) or (
+            among(self.letters[at], ".-") and is_ascii_alphanumeric(self.letters[at + 1])
+        ):
+            dotted |= self.letters[at] == c"."
+            at += 1
+        return at if dotted else end
+
+    cdef bint has_onset(self, int at) noexcept nogil:
+        cdef uint64_t key = 0
+        cdef int end = at + 3
+        while at < end and self.kinds[at] != SPACE:
+            key, at = key << 21 | to_lower(self.letters[at]), at + 1
+        return self.onsets.count(key)
+
+    cdef int end_of_piece(self, int start) noexcept nogil:
+        cdef int kind = self.kinds[start], at = start + 1, following
+        if kind == FLAG and self.kinds[at] == FLAG:
+            at += 1
+        while True:
+            following = self.kinds[at]
+            if following == kind == LETTER and not self.onsets.empty() and self.has_onset(at):
+                return at
+            if not (following == MARK or following == JOINER or (following == kind and (kind == LETTER or kind == DIGIT))
+                    or (self.kinds[at - 1] == JOINER and following != SPACE)):
+                return at
+            at += 1
+
+    cdef void cut(self, vector[Piece]& pieces) noexcept nogil:
+        """List the pieces, with padding."""
+        cdef bint addresses = memchr(self.source.text, c"@", self.source.size) != NULL
+        cdef int at = 0, end, p
+        pieces.clear()
+        pad(pieces)
+        while at < self.size:
+            if self.kinds[at] == SPACE:
+                at += 1
+                continue
+            end = at
+            if is_ascii_alphanumeric(self.letters[at]) and not (at and self.kinds[at - 1] == LETTER):
+                end = self.end_of_url(at)
+                end = self.end_of_address(at) if end == at and addresses else end
+            end = self.end_of_piece(max(end - 1, at))
+            pieces.push_back(self.describe(at, end))
+            at = end
+        pad(pieces)
+        for p in range(<int>pieces.size() - PADDING - 1, PADDING - 1, -1):
+            if not pieces[p + 1].spaced:
+                pieces[p].ahead = combine(pieces[p].form, pieces[p + 1].ahead)
+                pieces[p].ahead_shape = combine(pieces[p].shape, pieces[p + 1].ahead_shape)

@@ -1,0 +1,25 @@
+from collections.abc import Iterable
+from typing import final
+
+from turboparse.models.tokeniser.component import Tokeniser
+from turboparse.score.task import Task
+from turboparse.score.templates import Layout
+from turboparse.treebank.passage import Passage
+from turboparse.treebank.sentence import Sentence
+
+MAX_WORDS: int
+LONG: int
+ENDS_TOKEN: int
+ENDS_SENTENCE: int
+SCRIPT: int
+PIECE_LAYOUT: Layout
+PART_LAYOUTS: dict[str, Layout]
+
+@final
+class Examples:
+    def add(self, text: str, marks: list[int]) -> None: ...
+
+@final
+class Segmenter(Task):
+    def __init__(self, tokeniser: Tokeniser, examples: Examples | None = None) -> None: ...
+    def tokenise(self, passages: Iterable[Passage]) -> list[Sentence]: ...
