@@ -9,13 +9,14 @@ spread evenly over the treebank.
 import sys
 import time
 
+from turboparse.models.parser.tree_search import TreeSearch
+
 from turboparse import formats
 from turboparse.ad3.recorder import Recorder
 from turboparse.ad3.table import DECODERS
 from turboparse.decode.climb import Climb
 from turboparse.decode.decoder import Decoder
 from turboparse.models import load
-from turboparse.models.parser.tree_search import TreeSearch
 from turboparse.treebank.sentence import DEPREL
 
 
@@ -34,16 +35,14 @@ CONTENDERS = {
 }
 
 
-class Timed:
-    """The CPU time and the answers of a decoder on some problems; quick ones get several tries."""
-
-    def __init__(self, decoder, problems):
-        times = []
-        while sum(times) < 0.5 and len(times) < 10:
-            start = time.process_time()
-            self.answers = [decoder.best(parts) for parts, _ in problems]
-            times.append(time.process_time() - start)
-        self.seconds = min(times)
+def timed(decoder, problems):
+    """The decoder's answers and its CPU time; a quick one gets several tries."""
+    times = []
+    while sum(times) < 0.5 and len(times) < 10:
+        start = time.process_time()
+        answers = [decoder.best(parts) for parts, _ in problems]
+        times.append(time.process_time() - start)
+    return answers, min(times)
 
 
 def labelled_arcs(sentences):
@@ -60,12 +59,13 @@ def measure(parser, sentences, make):
     worker.trees = TreeSearch(worker.batch, parser.trees.templates, recorder, max(map(len, sentences)))
     parsed, certified = worker.parse(sentences)
     right = [a == b for a, b in zip(labelled_arcs(sentences), labelled_arcs(parsed), strict=True)]
-    timed, parts_of = Timed(make(), recorder.problems), Decoder().parts_of
+    answers, seconds = timed(make(), recorder.problems)
+    parts_of = Decoder().parts_of
     objectives = [
         sum(scores[part] for part in parts_of(parts, heads))
-        for (parts, scores), (_, heads) in zip(recorder.problems, timed.answers, strict=True)
+        for (parts, scores), (_, heads) in zip(recorder.problems, answers, strict=True)
     ]
-    return objectives, certified, sum(right) / len(right), timed.seconds
+    return objectives, certified, sum(right) / len(right), seconds
 
 
 def main(model, treebank, count=200):
@@ -74,9 +74,7 @@ def main(model, treebank, count=200):
     words = sum(map(len, sentences))
     results = {name: measure(parser, sentences, make) for name, make in CONTENDERS.items()}
     best = list(map(max, *(objectives for objectives, *_ in results.values())))
-    print(
-        f"{len(sentences):,} sentences, {words:,} words; mean best objective {sum(best) / len(sentences):.2f}\n"
-    )
+    print(f"{len(sentences):,} sentences, {words:,} words; the best objectives sum to {sum(best):.1f}\n")
     print("| Decoder | Objective lost a sentence | Best tree | Certified | LAS | Words a CPU second |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, (objectives, certified, las, seconds) in results.items():

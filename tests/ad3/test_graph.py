@@ -160,3 +160,14 @@ def test_errors_in_a_users_factor_reach_the_caller():
         graph.add_factor(factor, graph.add_multi_variable([0, 1]))
         with pytest.raises(error, match="best"):
             graph.solve()
+
+
+def test_a_factor_cannot_change_the_graph_that_is_being_solved():
+    class Meddler(Factor):
+        def best(self, scores):
+            graph.add_variable()
+
+    graph = FactorGraph()
+    graph.add_factor(Meddler(), [graph.add_variable()])
+    with pytest.raises(RuntimeError, match="being solved"):
+        graph.solve()

@@ -1,4 +1,4 @@
-"""q is the quadratic step for a target a exactly if q is allowed and the best point under the scores a - q."""
+"""A point q is the step for a target a exactly if it is allowed and the best under the scores a - q."""
 
 from itertools import product
 

@@ -18,7 +18,6 @@ cdef extern from * nogil:
     int lowest_bit "__builtin_ctzll"(uint64_t)
 
 
-
 cdef inline double sum_chosen(const uint64_t* mask, int words, const double* values) noexcept nogil:
     cdef double total = 0
     cdef uint64_t bits

@@ -1,1 +1,3 @@
 """Only Cython calls this module."""
+
+__pyx_capi__: dict[str, object]

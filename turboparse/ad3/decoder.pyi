@@ -1,8 +1,9 @@
-from typing import Self
+from typing import Self, final
 
 from turboparse.ad3.relaxation import Relaxation
 from turboparse.decode.parts import Parts
 
+@final
 class Ad3(Relaxation):
     tolerance: float
     def __new__(cls, margin: float = 1) -> Self: ...

@@ -5,6 +5,7 @@ whenever a cycle shows: some arc must enter its words. All such constraints toge
 same polytope.
 """
 
+cimport cython
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
@@ -20,6 +21,7 @@ cdef enum:
     HASTY_ITERATIONS = 30  # once arcs have been dropped, there is no certificate to wait for
 
 
+@cython.final
 cdef class Ad3(Relaxation):
     """Any part kinds; arcs may cross. The default `margin` is the cost of one wrong arc in training."""
 

@@ -2,7 +2,8 @@ cimport cython
 from libcpp.vector cimport vector
 
 from turboparse.decode.parts cimport (
-    GRAND_SIBLING, GRANDPARENT, SIBLING, Chain, Parts, grand_sibling_part, grandparent_part, has, sibling_part,
+    GRAND_SIBLING, GRANDPARENT, SIBLING, Chain, Parts, grand_sibling_part, grandparent_part, has,
+    sibling_part,
 )
 
 

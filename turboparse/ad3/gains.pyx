@@ -7,9 +7,9 @@ one replaces the other (paths and crossings aside). A tree is given as the arc i
 cimport cython
 
 from turboparse.decode.parts cimport (
-    ANY_SIBLING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, SIBLING, TRI_SIBLING, Chain, Parts, grand_sibling_part,
-    grandparent_part, has, head_bigram_part, head_count, outgoing_rank, pair_offset, sibling_part,
-    tri_sibling_part,
+    ANY_SIBLING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, SIBLING, TRI_SIBLING, Chain, Parts,
+    grand_sibling_part, grandparent_part, has, head_bigram_part, head_count, outgoing_rank, pair_offset,
+    sibling_part, tri_sibling_part,
 )
 
 
@@ -33,7 +33,7 @@ cdef class Gains:
             self._measure_bigrams(parts, tree)
         return 0
 
-    cdef inline void _measure_chain(self, Parts parts, unsigned kinds, int index, const int* tree) noexcept nogil:
+    cdef void _measure_chain(self, Parts parts, unsigned kinds, int index, const int* tree) noexcept nogil:
         cdef const Chain* chain = &parts.chains[index]
         cdef const float* scores = parts.scores.data()
         cdef const int* arcs = &parts.chain_arc[chain.slot]
@@ -93,6 +93,7 @@ cdef class Gains:
         cdef const Chain* left
         cdef const Chain* right
         cdef int word, head, own, other, slot
+        cdef float score
         for word in range(1, parts.n + 1):
             head = parts.heads[tree[word]]
             if head == 0 and single_root:
@@ -105,14 +106,16 @@ cdef class Gains:
                     slot = left.slot + left.length - other
                     if other >= left.length:
                         slot = right.slot + other - left.length + 1
-                    self.totals[parts.chain_arc[slot]] += scores[pair_offset(min(own, other), max(own, other))]
+                    score = scores[pair_offset(min(own, other), max(own, other))]
+                    self.totals[parts.chain_arc[slot]] += score
 
     cdef void _measure_bigrams(self, Parts parts, const int* tree) noexcept nogil:
         cdef const int* start = parts.start.data()
+        cdef const float* scores = parts.scores.data()
         cdef int word, arc, rank, previous_rank
         for word in range(2, parts.n + 1):
             rank, previous_rank = tree[word] - start[word], tree[word - 1] - start[word - 1]
             for arc in range(start[word], start[word + 1]):
-                self.totals[arc] += parts.scores[head_bigram_part(parts, word, arc - start[word], previous_rank)]
+                self.totals[arc] += scores[head_bigram_part(parts, word, arc - start[word], previous_rank)]
             for arc in range(start[word - 1], start[word]):
-                self.totals[arc] += parts.scores[head_bigram_part(parts, word, rank, arc - start[word - 1])]
+                self.totals[arc] += scores[head_bigram_part(parts, word, rank, arc - start[word - 1])]

@@ -20,7 +20,7 @@ class FactorGraph:
     """Maximises the scores of the variables that are on plus those of the factors.
 
     A score of -inf forbids what it scores. A graph can be changed and solved again, and then starts from
-    its last solution. Use each graph from one thread at a time.
+    its last solution.
     """
 
     def __init__(self) -> None:

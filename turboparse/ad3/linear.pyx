@@ -1,5 +1,6 @@
 """A sentence's factor graph, with the tree as a flow, handed to scipy as a linear or integer program."""
 
+cimport cython
 from libc.math cimport INFINITY
 
 from turboparse.ad3.lattice cimport NO_VARIABLE, Edge, Extent, Lattices
@@ -9,6 +10,7 @@ from turboparse.ad3.solver cimport Link, Site, Solver
 from turboparse.decode.parts cimport Parts
 
 
+@cython.final
 cdef class Program:
     """Columns between bounds, and rows over them."""
 
@@ -87,6 +89,7 @@ cdef class Program:
         return answer.x, answer.success
 
 
+@cython.final
 cdef class LinearProgram(Relaxation):
     """The relaxation that AD3 solves, or with `integer` the exact problem. It holds the GIL."""
 

@@ -50,7 +50,9 @@ cdef class ParseGraph:
     cdef int _add_head(self, Parts parts, int head) except -1 nogil
     cdef int _add_automaton(self, Parts parts, int head) except -1 nogil
     cdef int _list_stops(self, Parts parts, int index, int grandparent, int* link) except -1 nogil
-    cdef int _lay_chain(self, Parts parts, const Chain* chain, int rank, int last, State* state) except -1 nogil
+    cdef int _lay_chain(
+        self, Parts parts, const Chain* chain, int rank, int last, State* state
+    ) except -1 nogil
     cdef int _add_any_siblings(self, Parts parts) except -1 nogil
     cdef int _add_bigram(self, Parts parts, int word) except -1 nogil
 

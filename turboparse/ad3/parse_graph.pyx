@@ -45,7 +45,7 @@ cdef class ParseGraph:
             return 0
         for word in range(parts.n + 1):
             self._add_head(parts, word)
-            if has(self.kinds, HEAD_BIGRAM) and word > 1 and min(self.choices[word - 1], self.choices[word]) > 1:
+            if has(self.kinds, HEAD_BIGRAM) and self.choices[word] > 1 and self.choices[word - 1] > 1:
                 self._add_bigram(parts, word)
         return 0
 
@@ -198,7 +198,9 @@ cdef class ParseGraph:
         stops[count] = Stop(chain.length + 1, NO_VARIABLE, earliest)
         return count
 
-    cdef int _lay_chain(self, Parts parts, const Chain* chain, int rank, int last, State* state) except -1 nogil:
+    cdef int _lay_chain(
+        self, Parts parts, const Chain* chain, int rank, int last, State* state
+    ) except -1 nogil:
         """Lead from `state` through the stops and put the end there.
 
         A state remembers the latest stop m, and for tri-siblings also the stop s before it.
@@ -248,7 +250,7 @@ cdef class ParseGraph:
         """Its variables are the arcs into the word before, then those into the word."""
         cdef const float* scores = parts.scores.data()
         cdef int before = parts.start[word - 1], first = parts.start[word], end = parts.start[word + 1]
-        cdef int arc, previous, link, part
+        cdef int arc, current, previous, link, part
         cdef State start, state
         self.lattices.begin(&start)
         self.exits.clear()
@@ -265,10 +267,11 @@ cdef class ParseGraph:
         for link in range(self.choices[word]):
             self.lattices.step(self.exits[link], self.choices[word - 1] + link, 0)
         self.bigram[word] = self.solver.add_factor(self.lattices, self.lattices.finish())
+        current, previous = self.tree[word] - first, self.tree[word - 1] - before
         for arc in range(before, first):
             if self.variable[arc] >= 0:
-                self._link(arc, scores[head_bigram_part(parts, word, self.tree[word] - first, arc - before)])
+                self._link(arc, scores[head_bigram_part(parts, word, current, arc - before)])
         for arc in range(first, end):
             if self.variable[arc] >= 0:
-                self._link(arc, scores[head_bigram_part(parts, word, arc - first, self.tree[word - 1] - before)])
+                self._link(arc, scores[head_bigram_part(parts, word, arc - first, previous)])
         return 0

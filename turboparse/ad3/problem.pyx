@@ -22,19 +22,28 @@ cdef class Problem:
     cdef vector[Branch] branches
     cdef vector[double] root_shares, incumbent
     cdef double score, bound
+    cdef bint solving
 
     def __cinit__(self):
         self.solver, self.factors = Solver(), []
 
+    cdef _require_rest(self):
+        """A factor's `best`, or another thread, would move the arenas under the solver."""
+        if self.solving:
+            raise RuntimeError("the graph is being solved; it cannot be used until that ends")
+
     def add_variable(self):
+        self._require_rest()
         return self.solver.add_variable(0)
 
     def set_score(self, int variable, double score):
         """-inf forbids the variable."""
+        self._require_rest()
         self.solver.variables[variable].score = 0 if score == -INFINITY else score
         self.solver.restrict(variable, 0, score > -INFINITY)
 
     def add_factor(self, Factor factor not None, int item, links):
+        self._require_rest()
         self.factors.append(factor)
         site = self.solver.add_factor(factor, item)
         for variable, negated in links:
@@ -57,20 +66,25 @@ cdef class Problem:
         """(outcome, values, score, upper bound, iterations), going on from the last call's state."""
         cdef int outcome
         cdef size_t i
-        with nogil:
-            self.solver.iterations = 0
-            self.solver.start(penalty)
-            outcome = self.solver.solve(iterations, tolerance, -INFINITY)
-            self.incumbent = self.solver.assignment
-            self.score, self.bound = self.solver.score, self.solver.bound
-        if outcome != OPTIMAL and outcome != INFEASIBLE and branchings > 0:
-            try:
-                with nogil:
-                    outcome = self._search(iterations, tolerance, penalty, branchings)
-            finally:
-                while not self.branches.empty():
-                    self._leave_branch()
-                self._restore_shares()
+        self._require_rest()
+        self.solving = True
+        self._save_shares()
+        try:
+            with nogil:
+                self.solver.iterations = 0
+                self.solver.start(penalty)
+                outcome = self.solver.solve(iterations, tolerance, -INFINITY)
+                self.incumbent, self.score = self.solver.assignment, self.solver.score
+                self.bound = self.solver.bound
+                if outcome != INFEASIBLE:
+                    self._save_shares()
+                    if outcome != OPTIMAL and branchings > 0:
+                        outcome = self._search(iterations, tolerance, penalty, branchings)
+        finally:
+            while not self.branches.empty():
+                self._leave_branch()
+            self._restore_shares()
+            self.solving = False
         if outcome != OPTIMAL and outcome != INFEASIBLE and not (branchings > 0 and self.score > -INFINITY):
             self.score = 0
             for i in range(self.solver.variables.size()):
@@ -80,14 +94,13 @@ cdef class Problem:
                 self.score += self.solver.sites[i].own
         return outcome, self.incumbent, self.score, self.bound, self.solver.iterations
 
-    cdef int _search(self, int iterations, double tolerance, double penalty, double branchings) except -1 nogil:
+    cdef int _search(
+        self, int iterations, double tolerance, double penalty, double branchings
+    ) except -1 nogil:
         """Depth first, from the solved relaxation: fix the most doubtful variable, likelier value first."""
         cdef int outcome = OUT_OF_ITERATIONS, variable
         cdef double value, bound = self.bound
         cdef size_t i
-        self.root_shares.resize(self.solver.links.size())
-        for i in range(self.solver.links.size()):
-            self.root_shares[i] = self.solver.links[i].share
         while True:
             variable = -1 if outcome == OPTIMAL or outcome == INFEASIBLE else self._most_doubtful()
             if variable >= 0 and branchings < 1:
@@ -136,8 +149,15 @@ cdef class Problem:
         self.branches.pop_back()
         return 0
 
+    cdef int _save_shares(self) except -1 nogil:
+        """A graph or branch without a solution drives them apart without limit."""
+        cdef size_t i
+        self.root_shares.resize(self.solver.links.size())
+        for i in range(self.solver.links.size()):
+            self.root_shares[i] = self.solver.links[i].share
+        return 0
+
     cdef void _restore_shares(self) noexcept nogil:
-        """A branch without a solution drives the shares apart without limit."""
         cdef size_t i
         for i in range(self.root_shares.size()):
             self.solver.links[i].share = self.root_shares[i]

@@ -1,8 +1,9 @@
-from typing import Self
+from typing import Self, final
 
 from turboparse.decode.decoder import Decoder
 from turboparse.decode.parts import Parts
 
+@final
 class Recorder(Decoder):
     def __new__(cls, decoder: Decoder) -> Self: ...
     @property

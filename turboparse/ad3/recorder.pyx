@@ -1,9 +1,12 @@
 """Catch the scored parts that a model hands to its decoder, to try other decoders on them."""
 
+cimport cython
+
 from turboparse.decode.decoder cimport Decoder
 from turboparse.decode.parts cimport Parts
 
 
+@cython.final
 cdef class Recorder(Decoder):
     """Decodes as `decoder` does. `problems` gains a pair (parts, their scores) for each sentence."""
 

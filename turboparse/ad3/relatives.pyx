@@ -1,5 +1,6 @@
 """Two older ways to make the same factors agree. Both use one factor for the whole tree."""
 
+cimport cython
 from libc.math cimport fabs, log, sqrt
 from libcpp.vector cimport vector
 
@@ -10,6 +11,7 @@ from turboparse.ad3.tree cimport Trees
 from turboparse.decode.parts cimport PATH, Parts
 
 
+@cython.final
 cdef class Subgradient(Relaxation):
     """Dual decomposition (Koo et al. 2010): each factor just takes its best configuration."""
 
@@ -62,6 +64,7 @@ cdef class Subgradient(Relaxation):
         return 0
 
 
+@cython.final
 cdef class BeliefPropagation(Relaxation):
     """Loopy sum-product (Smith and Eisner 2008), then the best tree under the beliefs. It certifies nothing.
 
@@ -76,7 +79,9 @@ cdef class BeliefPropagation(Relaxation):
 
     cdef bint relax(self, Parts parts) except -1 nogil:
         self.trees.add_to(self.graph, parts)
-        self._propagate(self.graph.solver, min(self.affordable_iterations(), <int>(2e9 / (<double>parts.n) ** 3)))
+        # The tree factor's messages take cubic time.
+        cdef int iterations = min(self.affordable_iterations(), <int>(3e8 / parts.n / parts.n / parts.n))
+        self._propagate(self.graph.solver, iterations)
         return False
 
     cdef int _propagate(self, Solver solver, int iterations) except -1 nogil:
@@ -108,7 +113,8 @@ cdef class BeliefPropagation(Relaxation):
             solver.inputs[i] = solver.variables[links[i].variable].score - links[i].share
         (<Factor>site.factor).marginalise(site.item, site.size, solver.inputs.data(), solver.outputs.data())
         for i in range(site.size):
-            variable, marginal = &solver.variables[links[i].variable], clip(solver.outputs[i], 1e-12, 1 - 1e-12)
+            variable = &solver.variables[links[i].variable]
+            marginal = clip(solver.outputs[i], 1e-12, 1 - 1e-12)
             variable.score = log(marginal / (1 - marginal))
             links[i].share = variable.score - solver.inputs[i]
             change = max(change, fabs(marginal - variable.value))

@@ -240,7 +240,9 @@ cdef class SemanticDecoder:
                 self.posteriors[part] = self.solver.variables[self.variable[part]].value
         for part in range(first, <int>parts.scores.size()):
             join = parts.joins[part - first]
-            self.posteriors[part] = both(self.posteriors[join.arc], self.posteriors[join.other], parts.scores[part])
+            self.posteriors[part] = both(
+                self.posteriors[join.arc], self.posteriors[join.other], parts.scores[part]
+            )
 
     cdef int _round(self, SemanticParts parts, int predicate, int* labels) except -1 nogil:
         """Keep the arcs that are more on than off. The likeliest labelled arcs choose their labels first."""

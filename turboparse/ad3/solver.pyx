@@ -68,7 +68,7 @@ cdef class Solver:
         return self._dispute(variable)
 
     cdef double typical_share(self) noexcept nogil:
-        """Before the start: the mean size of the guessed shares, or else of the scores, as a unit for steps."""
+        """A unit for steps, before the start: the mean size of the guessed shares, or else of the scores."""
         cdef double total = 0
         cdef int count = 0
         cdef size_t i
@@ -247,7 +247,9 @@ cdef class Solver:
         cdef double* target = self.inputs.data()
         cdef double* copy = self.outputs.data()
         cdef double gap, softness = 1 / self.penalty
-        cdef Subproblem problem = Subproblem(site.item, site.size, self.calls, self.penalty, target, copy, 0, 0, False)
+        cdef Subproblem problem = Subproblem(
+            site.item, site.size, self.calls, self.penalty, target, copy, 0, 0, False
+        )
         cdef int i
         for i in range(site.size):
             target[i] = variables[links[i].variable].value + links[i].share * softness

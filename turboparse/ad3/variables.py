@@ -23,6 +23,8 @@ class Variable:
 class MultiVariable(tuple[Variable, ...]):
     """A binary variable for each state, exactly one of which is on."""
 
+    __slots__ = ()
+
 
 @dataclass(frozen=True, slots=True)
 class Site:
@@ -79,7 +81,7 @@ class Result:
         return int(self[variable].argmax())
 
     def mixture(self, site: Site) -> Mixture:
-        """The factor's configurations in the answer, as pairs (weight, a 0 or 1 for each of its variables)."""
+        """The factor's configurations in the answer, as pairs (weight, its variables' values)."""
         self._require_values()
         whole = tuple(round(self[variable]) for variable in site.variables)
         return self._mixtures.get(site.index, [(1.0, whole)])
