@@ -23,5 +23,10 @@ cdef struct Arc:
     uint32_t crossed  # arcs that leave from between
 
 
+cdef inline int reach_place(int mod_pos, bint head_follows) noexcept nogil:
+    """Where a modifier's row begins in the table of reach; the head's coarse tag is the column."""
+    return (2 * mod_pos + head_follows) * 64
+
+
 cdef void describe_arcs(const Example* example, int m, const int* heads, int count, Arc* arcs) noexcept nogil
 cdef void add_guidance(const Example* example, int first, int count, Arc* arcs) noexcept nogil

@@ -24,6 +24,7 @@ cdef struct Word:
     uint32_t inflection  # the values that are part of the tag
     uint32_t morph  # all of its tags
     uint32_t prefix, suffix, ending, shape, is_punctuation
+    uint32_t cluster, broad_cluster, supertag  # where the model has them
     uint32_t strength  # as a marker
     # From the best heads so far:
     uint64_t children  # their coarse tags, by side
@@ -79,8 +80,8 @@ cdef class Batch:
     cdef vector[Example] examples
     cdef vector[Word] store
     cdef TagReader tags
-    cdef Lookup forms, lemmas
-    cdef bint has_lemmas
+    cdef Lookup forms, lemmas, clusters
+    cdef bint has_lemmas, has_clusters, has_supertags
 
     cdef void read(self, Example* example) noexcept nogil
 

@@ -1,15 +1,20 @@
 """Sentences as atoms, with what each stage of the parser leaves for the next."""
 
 cimport cython
-from libc.string cimport memset
+from libc.string cimport memcmp, memset
+from libcpp.string cimport string
 
 from turboparse.score.features cimport number_slots
-from turboparse.score.hashing cimport combine
+from turboparse.score.hashing cimport combine, hash_bytes
 from turboparse.score.spelling cimport Spelling, folded_hash, spell
 from turboparse.score.tags cimport Tags
-from turboparse.treebank.sentence cimport FORM, LEMMA, Field, Sentence, field, is_blank
+from turboparse.treebank.sentence cimport FORM, LEMMA, MISC, Field, Sentence, field, is_blank
 
 from turboparse.score.templates import Layout
+from turboparse.treebank.sentence import ANALYSIS_PREFIX
+
+SUPERTAG = ANALYSIS_PREFIX + "Supertag"
+cdef string SUPERTAG_ITEM = f"{SUPERTAG}=".encode()
 
 cdef enum:
     UNKNOWN = 0x51ed270b
@@ -25,6 +30,16 @@ cdef void fill_padding(Word* word, uint32_t name) noexcept nogil:
     word.form = word.lemma = word.key = word.pos = word.tag = word.morph = combine(name, 1)
     word.prefix = word.suffix = word.ending = word.shape = word.inflection = word.form
     word.pos_number = 63
+
+
+cdef uint32_t supertag_hash(Field misc) noexcept nogil:
+    cdef int start = 0, end, size = SUPERTAG_ITEM.size()
+    for end in range(misc.size + 1):
+        if end == misc.size or misc.text[end] == c"|":
+            if end - start > size and memcmp(misc.text + start, SUPERTAG_ITEM.data(), size) == 0:
+                return hash_bytes(misc.text + start, end - start)
+            start = end + 1
+    return 0
 
 
 cdef void follow_heads(Example* example) noexcept nogil:
@@ -72,6 +87,8 @@ cdef class Batch:
         self.tags = lexicon.tag_reader()
         self.forms, self.lemmas = lexicon.lookups["forms"], lexicon.lookups["lemmas"]
         self.has_lemmas = lexicon.settings["lemma"]
+        self.clusters, self.has_clusters = lexicon.lookups["clusters"], len(lexicon.tables["clusters"])
+        self.has_supertags = lexicon.settings["supertags"]
         self.sentences = []
 
     def __len__(self):
@@ -124,6 +141,11 @@ cdef class Batch:
             word.key = word.form if code >= 0 and code & 1 else word.tag
             word.role = 0
             word.strength = max(code, 0) >> 1
+            if self.has_clusters:
+                code = self.clusters.get(spelling.form)
+                word.cluster, word.broad_cluster = code + 2, (code >> 24) + 2
+            if self.has_supertags:
+                word.supertag = supertag_hash(field(example.source, m, MISC))
             if self.has_lemmas:
                 lemma = field(example.source, m, LEMMA)
                 word.lemma = spelling.form if is_blank(lemma) else folded_hash(lemma)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ FREQUENT_FORMS = 120  # these stand for themselves in the atom `key`
 KNOWN = 2  # rarer forms and lemmas are unknown words, so that training sees some
 TAG_REFINEMENTS = 3
 SMOOTHING = 10.0
-TABLES = ("pos", "values", "forms", "lemmas")
+TABLES = ("pos", "values", "forms", "lemmas", "clusters")
 
 Triple = tuple[str, str, str]  # UPOS, XPOS, FEATS
 
@@ -126,7 +126,23 @@ def _form_codes(
             yield form_key, (rank < FREQUENT_FORMS and count > 10) | (strength if strength >= 10 else 0) << 1
 
 
-def learn_lexicon(sentences: Sequence[Sentence]) -> Lexicon:
+def _cluster_codes(clusters: Mapping[str, str]) -> dict[int, int]:
+    """The top byte stands for a Brown path's first five steps, and the rest for the whole path."""
+    broad: dict[str, int] = {}
+    codes: dict[int, int] = {}
+    # Forms that differ only in case share a hash, and the one in lower case wins.
+    for form, path in sorted(clusters.items(), key=lambda entry: entry[0].islower()):
+        codes[form_hash(form)] = broad.setdefault(path[:5], len(broad)) % 128 << 24 | text_hash(path) >> 8
+    return codes
+
+
+def learn_lexicon(
+    sentences: Sequence[Sentence],
+    clusters: Mapping[str, str] | None = None,
+    supertags: bool = False,
+    delexicalised: bool = False,
+) -> Lexicon:
+    """A delexicalised lexicon knows no words and no XPOS, which belong to one language."""
     triples: Counter[Triple] = Counter()
     forms: Counter[str] = Counter()
     lemmas: Counter[str] = Counter()
@@ -146,9 +162,12 @@ def learn_lexicon(sentences: Sequence[Sentence]) -> Lexicon:
                 grandchildren[tags[head - 1], words[word], labels[head - 1]] += 1
 
     total = triples.total()
-    settings = {"lemma": lemmas["_"] < 0.9 * total, "xpos_in_tag": False}
+    settings = {"lemma": lemmas["_"] < 0.9 * total, "xpos_in_tag": False, "supertags": supertags}
     for place, column in enumerate(("upos", "xpos", "feats")):
         settings[column] = sum(count for triple, count in triples.items() if triple[place] != "_") > 0.1 * total
+    if delexicalised:
+        settings["xpos"] &= not settings["upos"]
+        settings["lemma"], forms, lemmas, grandchildren = True, Counter(), Counter(), Counter()
     several_pieces = re.compile(r"[^\W_][\W_]+[^\W_]").search
     settings["packed"] = sum(count for triple, count in triples.items() if several_pieces(triple[1])) > 0.1 * total
 
@@ -163,7 +182,7 @@ def learn_lexicon(sentences: Sequence[Sentence]) -> Lexicon:
         roles[modifier, (label, side)] += count
         if governor:
             roles[governor, label] += count
-    options: list[dict[Triple, Hashable]] = [{triple: triple[1] for triple in triples}]
+    options: list[dict[Triple, Hashable]] = [{triple: settings["xpos"] and triple[1] for triple in triples}]
     options += [{triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:10]]
     chosen = _refinements(coarse, options, roles)
     settings["xpos_in_tag"] = 0 in chosen
@@ -190,5 +209,6 @@ def learn_lexicon(sentences: Sequence[Sentence]) -> Lexicon:
         ),
         "forms": _table(_form_codes(forms, below)),
         "lemmas": _table((lemma, 0) for lemma, count in lemma_counts.items() if count >= KNOWN),
+        "clusters": _table(_cluster_codes(clusters or {}).items()),
     }
     return Lexicon(settings, tables)

@@ -106,7 +106,10 @@ cdef class PartScorer:
             if first == parts.first[kind + 1]:
                 continue
             (<Features>self.features[kind]).start(example.words, NO_WORD, example.n + 1)
-            if kind == ARC or kind == CROSSING:
+            if kind == ARC:
+                self.score_arcs(example, table, parts.scores.data())
+                continue
+            if kind == CROSSING:
                 (<Features>self.features[kind]).score(table, self.arcs.data(), arcs, &parts.scores[first])
                 continue
             while first < parts.first[kind + 1]:
@@ -115,6 +118,18 @@ cdef class PartScorer:
                     describe(example, self.roles.data(), kind, &parts.words[first + i], &self.groups[i])
                 (<Features>self.features[kind]).score(table, self.groups.data(), count, &parts.scores[first])
                 first += count
+
+    cdef void score_arcs(self, const Example* example, const Table* table, float* scores) noexcept nogil:
+        """A word's only candidate is in every tree, so it may as well score 0."""
+        cdef const int* start = example.candidates.start.data()
+        cdef int m, first = 0
+        for m in range(1, example.n + 2):
+            if m > example.n or start[m + 1] - start[m] == 1:
+                if start[m] > first:
+                    (<Features>self.features[<int>ARC]).score(table, &self.arcs[first], start[m] - first, scores + first)
+                first = start[m] + 1
+                if m <= example.n:
+                    scores[start[m]] = 0
 
     cdef void add(self, const Example* example, Parts parts, int part, const Table* table, float amount,
                   Gradient& gradient) noexcept nogil:

@@ -9,13 +9,14 @@ from libcpp.algorithm cimport nth_element
 from libcpp.vector cimport vector
 
 from turboparse.score.task cimport Lesson, Task
-from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs
+from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs, reach_place
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
 from turboparse.score.weights cimport Gradient, Table, Weights
 
 from turboparse.score.arcs import ARC_LAYOUT
 from turboparse.score.batch import WORD_LAYOUT
+from turboparse.score.reach import PLACES
 
 cdef enum:
     MOST_HEADS = 16
@@ -62,17 +63,20 @@ cdef class Pruner(Task):
     cdef bint has_roles
     cdef vector[int] heads
     cdef vector[Arc] arcs
-    cdef vector[unsigned char] roles
+    cdef vector[unsigned char] roles, reach
     cdef vector[float] scores, odds, role_odds, ranked
 
-    def __init__(self, Batch batch not None, templates, role_templates=()):
-        """With `role_templates` the softmax is over pairs of a head and a label."""
+    def __init__(self, Batch batch not None, templates, role_templates=(), reach=None):
+        """With `role_templates` the softmax is over pairs of a head and a label. `reach` is `learn_reach`'s."""
         self.batch = batch
         self.features = Features("pruner", templates, WORD_LAYOUT, ARC_LAYOUT)
         if role_templates:
             self.role_features, self.has_roles = Features("roles", role_templates, WORD_LAYOUT, ARC_LAYOUT), True
             self.role_odds.resize((2 * WINDOW + 1) * ROLES)
-        self.heads.resize(2 * WINDOW + 1)
+        self.reach = [WINDOW] * PLACES if reach is None else reach.tobytes()
+        if self.reach.size() != PLACES:
+            raise ValueError("the table of reach has the wrong size")
+        self.heads.resize(2 * WINDOW + 2)
         self.arcs.resize(2 * WINDOW + 1)
         self.scores.resize(2 * WINDOW + 1)
         self.odds.resize(2 * WINDOW + 1)
@@ -86,11 +90,16 @@ cdef class Pruner(Task):
             for h in range(count):
                 self.heads[h] = kept.heads[kept.start[m] + h]
             return count
-        self.heads[0] = 0
-        for h in range(max(1, m - WINDOW), min(example.n, m + WINDOW) + 1):
-            if h != m:
-                self.heads[count] = h
-                count += 1
+        cdef const unsigned char* reach = &self.reach[reach_place(example.words[m].pos_number, False)]
+        cdef int* heads = self.heads.data()
+        heads[0] = 0
+        for h in range(max(1, m - WINDOW), m):
+            heads[count] = h
+            count += m - h <= reach[example.words[h].pos_number]
+        reach = &self.reach[reach_place(example.words[m].pos_number, True)]
+        for h in range(m + 1, min(example.n, m + WINDOW) + 1):
+            heads[count] = h
+            count += h - m <= reach[example.words[h].pos_number]
         return count
 
     cdef float weigh(self, const Example* example, int m, int count, const Table* table) noexcept nogil:

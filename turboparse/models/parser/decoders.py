@@ -51,6 +51,7 @@ def choose_decoder(
         raise TurboparseError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
     kinds = _named_parts(parts) if parts else mask(PRESETS[preset or "standard"])
     crosses = crossing_share > CROSSING_SHARE
+    named = decoder is not None
     if decoder is None:
         if kinds == mask(PRESETS["basic"]):
             decoder = "mst" if crosses else "eisner"
@@ -60,7 +61,7 @@ def choose_decoder(
             decoder = "model1"
     spec = decoder_named(decoder)
     if not preset and not parts:
-        kinds = kinds & spec.supports | spec.requires
+        kinds = kinds & spec.supports | (spec.requires if named else 0)
     elif preset == "full" and spec.supports & mask(FULL) & ~mask(STANDARD):
         kinds &= spec.supports
     if unsupported := part_names(kinds & ~spec.supports):

@@ -1,6 +1,7 @@
 """Training sentences as one-root trees with numbered labels."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -37,6 +38,13 @@ def gold_trees(sentences: Sequence[Sentence], role: str) -> list[list[int]]:
     return trees
 
 
+def _families(names: list[str]) -> list[int]:
+    stems = [re.sub(r"(?<=\w)\W.*", "", name) for name in names]
+    shared = [stem for stem, size in Counter(stems).most_common(CLASS_LIMIT - len(names)) if size > 1]
+    numbers = {stem: number for number, stem in enumerate(shared)}
+    return [numbers.get(stem, -1) for stem in stems]
+
+
 def collect_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]]) -> Labels:
     """A label may stand where it was seen: under the root, under a word, or both."""
     on_root: Counter[str] = Counter()
@@ -50,7 +58,7 @@ def collect_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]]) ->
     names = [name for name, _ in (on_word + on_root).most_common()]
     if len(names) > CLASS_LIMIT:
         raise TurboparseError(f"the training data has {len(names):,} labels and the limit is {CLASS_LIMIT:,}")
-    return Labels(names, [name in on_root for name in names], [name in on_word for name in names])
+    return Labels(names, [name in on_root for name in names], [name in on_word for name in names], _families(names))
 
 
 def number_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]], labels: Labels) -> list[list[int]]:

@@ -20,7 +20,7 @@ from turboparse.score.templates import Layout
 
 cdef enum:
     OPTIONS = 4
-    BEAM = 4
+    BEAM = 6
 
 cdef float MARGIN = 2  # in units of the cost of one wrong label
 cdef float FORBIDDEN = -1e30
@@ -42,14 +42,17 @@ cdef struct Link:
 
 # A label after others under the same head.
 cdef struct Step:
+    uint64_t used  # the head's labels so far
     int head_word, mod_word, previous_word
     uint32_t label, previous, second_previous
+    uint32_t history  # all its labels so far, this one too, in any order but by side
     uint32_t repeated  # whether the head has this label already
     uint32_t place  # the sides of the two modifiers, and whether this is the last
 
 
 cdef struct Path:
     uint64_t used
+    uint32_t history
     float score
     int label, back
 
@@ -80,18 +83,27 @@ cdef inline int insert_path(Path* best, int count, int room, Path path) noexcept
 cdef class LabelSearch(Task):
     cdef Batch batch
     cdef Features link_features, step_features
-    cdef int labels
+    cdef int labels, classes
+    cdef vector[int] families  # by label: the class that it shares with its kin, or -1
     cdef vector[float] on_root, on_word  # 0 for a label that may stand there, else FORBIDDEN
+    cdef vector[int] with_kin
     cdef vector[int] first_child, children, order, sizes, answer
     cdef vector[Link] links
     cdef vector[float] scores
     cdef vector[Path] paths  # paths[0] is the empty one
 
-    def __init__(self, Batch batch not None, dict templates, on_root, on_word):
-        """`on_root` and `on_word` say for each label whether it may stand under the root and under a word."""
+    def __init__(self, Batch batch not None, dict templates, on_root, on_word, families):
+        """`on_root` and `on_word` say for each label whether it may stand under the root and under a word.
+
+        Labels with the same number in `families` share part of their weights; -1 is no family.
+        """
         self.batch, self.labels = batch, len(on_root)
-        if len(on_word) != self.labels or self.labels > MAX_CLASSES or not (any(on_root) and any(on_word)):
+        self.classes = self.labels + max(families, default=-1) + 1
+        self.families = [self.labels + family if family >= 0 else -1 for family in families]
+        if not (len(on_word) == len(families) == self.labels <= self.classes <= MAX_CLASSES and any(on_root)
+                and any(on_word)):
             raise ValueError("the labels do not fit the labeler")
+        self.with_kin = [label for label, family in enumerate(families) if family >= 0]
         self.on_root = [0 if allowed else FORBIDDEN for allowed in on_root]
         self.on_word = [0 if allowed else FORBIDDEN for allowed in on_word]
         self.link_features = Features("link", templates["link"], WORD_LAYOUT, LINK_LAYOUT)
@@ -157,12 +169,18 @@ cdef class LabelSearch(Task):
                     link.below_first = labels[child] + 2
             link.below_all = combine(link.below >> 32, link.below)
 
+    cdef Path extended(self, int i, const Path* before, int label, float score) noexcept nogil:
+        cdef uint32_t history = before.history + combine(label, self.links[i].side)
+        return Path(before.used | 1ULL << (label & 63), history, before.score + score, label,
+                    before - self.paths.data())
+
     cdef Step step(self, int i, const Path* before, int label) noexcept nogil:
         cdef const Link* link = &self.links[i]
         cdef Step step
         step.head_word, step.mod_word = link.head_word, link.mod_word
         step.previous_word = (link - 1).mod_word if i else NO_WORD
         step.label, step.previous, step.second_previous = label, before.label, self.paths[before.back].label
+        step.used, step.history = before.used, self.extended(i, before, label, 0).history
         step.repeated = before.used >> (label & 63) & 1
         step.place = link.side + 4 * ((link - 1).side if i else 0) + 16 * (i + 1 == <int>self.links.size())
         return step
@@ -174,7 +192,7 @@ cdef class LabelSearch(Task):
             best = max(best, scores[label] + allowed[label])
         for label in range(self.labels):
             if scores[label] + allowed[label] >= best - MARGIN:
-                count = insert_path(options, count, OPTIONS, Path(0, scores[label], label, 0))
+                count = insert_path(options, count, OPTIONS, Path(0, 0, scores[label], label, 0))
         return count
 
     cdef void search(self, const Table* table) noexcept nogil:
@@ -186,9 +204,9 @@ cdef class LabelSearch(Task):
         cdef const float* allowed = self.on_word.data() if self.links[0].head_word else self.on_root.data()
         cdef int first = 0, size = 1, kept, choices, i, p, o, count = self.links.size()
         cdef const Path* before
-        self.paths.assign(1, Path(0, 0, -1, 0))
+        self.paths.assign(1, Path(0, 0, 0, -1, 0))
         for i in range(count):
-            choices = self.list_options(&self.scores[i * row_width(self.labels)], allowed, options)
+            choices = self.list_options(&self.scores[i * row_width(self.classes)], allowed, options)
             joint[0], kept = 0, 0
             if size * choices > 1:
                 for p in range(size):
@@ -198,9 +216,8 @@ cdef class LabelSearch(Task):
             for p in range(size):
                 before = &self.paths[first + p]
                 for o in range(choices):
-                    kept = insert_path(beam, kept, BEAM, Path(
-                        before.used | 1ULL << (options[o].label & 63),
-                        before.score + options[o].score + joint[p * choices + o], options[o].label, first + p))
+                    kept = insert_path(beam, kept, BEAM, self.extended(
+                        i, before, options[o].label, options[o].score + joint[p * choices + o]))
             while beam[kept - 1].score < beam[0].score - MARGIN:
                 kept -= 1
             first, size = self.paths.size(), kept
@@ -212,25 +229,35 @@ cdef class LabelSearch(Task):
                              const Table* table) noexcept nogil:
         cdef int count = self.first_child[h + 1] - self.first_child[h]
         self.describe(example, h, &self.children[self.first_child[h]], count, labels)
-        self.scores.resize(count * row_width(self.labels))
-        self.link_features.score_classes(table, self.links.data(), count, self.labels, self.scores.data())
+        self.scores.resize(count * row_width(self.classes))
+        self.link_features.score_classes(table, self.links.data(), count, self.classes, self.scores.data())
+        cdef float* scores
+        cdef int i, label
+        for i in range(count):
+            scores = &self.scores[i * row_width(self.classes)]
+            for label in self.with_kin:
+                scores[label] += scores[self.families[label]]
 
     cdef float add_sequence(self, const int* labels, const int* rival, float amount, const Table* table,
                             Gradient& gradient) noexcept nogil:
         """Add the gradient of the described links' labels, and return their score times `amount`."""
         cdef float total = 0, joint
+        cdef float[2] amounts = [amount, amount]
+        cdef int[2] classes
         cdef Step step
         cdef int i, m
-        self.paths.assign(1, Path(0, 0, -1, 0))
+        self.paths.assign(1, Path(0, 0, 0, -1, 0))
         for i in range(<int>self.links.size()):
             m = self.links[i].mod_word
             if labels[m] != rival[m]:
-                self.link_features.add_classes(table, &self.links[i], self.labels, labels + m, &amount, 1, gradient)
+                classes[0], classes[1] = labels[m], self.families[labels[m]]
+                self.link_features.add_classes(table, &self.links[i], self.classes, classes, amounts,
+                                               1 + (classes[1] >= 0), gradient)
             step = self.step(i, &self.paths[i], labels[m])
             self.step_features.score(table, &step, 1, &joint)
             self.step_features.add(table, &step, amount, gradient)
-            total += joint + self.scores[i * row_width(self.labels) + labels[m]]
-            self.paths.push_back(Path(self.paths[i].used | 1ULL << (labels[m] & 63), 0, labels[m], i))
+            total += joint + self.scores[i * row_width(self.classes) + labels[m]]
+            self.paths.push_back(self.extended(i, &self.paths[i], labels[m], 0))
         return amount * total
 
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
@@ -248,7 +275,7 @@ cdef class LabelSearch(Task):
             for i in range(<int>self.links.size()):
                 known &= gold[self.links[i].mod_word] >= 0
                 if known:
-                    self.scores[i * row_width(self.labels) + gold[self.links[i].mod_word]] -= lesson.cost
+                    self.scores[i * row_width(self.classes) + gold[self.links[i].mod_word]] -= lesson.cost
             self.search(lesson.table)
             for i in range(<int>self.links.size()):
                 wrong |= self.answer[self.links[i].mod_word] != gold[self.links[i].mod_word]

@@ -4,6 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from turboparse.decode.table import MAX_WORDS
 from turboparse.models.parser.analysis import AnalysisWriter
 from turboparse.models.parser.decoders import decoder_named, first_order_decoder
@@ -24,6 +27,7 @@ log = logging.getLogger("turboparse")
 class PruningStage:
     templates: list[str]
     role_templates: list[str]
+    reach: NDArray[np.uint8] | None
     weights: Weights
     margin: float  # heads further than this behind a word's best, in log-probability, are cut
     tree: str  # the first-order decoder whose tree always survives
@@ -43,6 +47,7 @@ class Labels:
     names: list[str]
     on_root: list[bool]
     on_word: list[bool]
+    families: list[int]  # labels that start alike (NP#1, NP#2; nmod, nmod:poss) share one; else -1
 
 
 @dataclass
@@ -58,7 +63,7 @@ def tree_search(batch: Batch, decoder: str, templates: dict[str, list[str]]) -> 
 
 
 def label_search(batch: Batch, labels: Labels, templates: dict[str, list[str]]) -> LabelSearch:
-    return LabelSearch(batch, templates, labels.on_root, labels.on_word)
+    return LabelSearch(batch, templates, labels.on_root, labels.on_word, labels.families)
 
 
 def check_length(sentence: Sentence) -> None:
@@ -84,7 +89,7 @@ class ParserWorker:
             raise ValueError("the parser's stages do not fit together")
         self.batch = batch = Batch(parser.lexicon)
         self.pruners = [
-            (stage, Pruner(batch, stage.templates, stage.role_templates), Cutter(batch, first_order_decoder(stage.tree)))
+            (stage, Pruner(batch, stage.templates, stage.role_templates, stage.reach), Cutter(batch, first_order_decoder(stage.tree)))
             for stage in parser.pruners
         ]
         self.tree_stage, self.label_weights = parser.trees, labeler.weights

@@ -1,5 +1,7 @@
 """The parser's features. score/batch.pxd, arcs.pxd and parts.pxd define the atoms."""
 
+import re
+
 from turboparse.score.templates import lines
 
 # Every pair of words is scored with these, so each one costs about twenty look-ups a word.
@@ -143,6 +145,7 @@ STEP = lines("""
     label previous place, label previous second_previous place, label repeated, label repeated head.pos
     label previous place head.tag, label previous place head.pos mod.pos previous.pos
     label previous place head.lemma, label previous mod.key, label previous previous.key
+    history place, history place head.pos, label place used
 """)
 
 PARTS = {
@@ -156,4 +159,22 @@ PARTS = {
     "path": PATH,
     "crossing": CROSSING,
 }
+# With word clusters or supertags, these join the second pruner's, the arcs' and the labeler's templates.
+CLUSTERS = lines("""
+    head.cluster mod.cluster side, head.cluster mod.pos side, head.pos mod.cluster side, head.cluster mod.marker side
+    head.broad_cluster mod.broad_cluster distance, head.broad_cluster head.pos mod.marker mod.broad_cluster
+    head.lemma mod.broad_cluster side, head.broad_cluster mod.lemma side
+""")
+SUPERTAGS = lines("""
+    mod.supertag distance, head.supertag mod.supertag side, head.pos mod.supertag distance
+    head.supertag mod.tag side, head.tag mod.supertag mod.tag side, head.supertag mod.marker mod.pos side
+    head.supertag mod-1.supertag mod.pos side, head.supertag mod+1.supertag mod.pos side
+""")
+LEXICAL_ATOMS = {"form", "lemma", "prefix", "suffix", "ending", "marker", "second_marker"}
+
+
+def delexicalise(templates: list[str]) -> list[str]:
+    return [template for template in templates if LEXICAL_ATOMS.isdisjoint(re.findall(r"\w+", template))]
+
+
 LABELS = {"link": LINK, "step": STEP}

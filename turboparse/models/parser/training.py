@@ -5,8 +5,10 @@ that is what it will be told when it parses.
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +22,7 @@ from turboparse.score.batch import Batch
 from turboparse.score.cut import Cutter, proposal_margins
 from turboparse.score.lexicon import learn_lexicon
 from turboparse.score.pruner import Pruner
+from turboparse.score.reach import learn_reach
 from turboparse.score.weights import Weights
 from turboparse.treebank.sentence import Sentence
 
@@ -38,31 +41,56 @@ class ParserOptions:
     preset: str | None = None
     parts: tuple[str, ...] | None = None
     epochs: int = K("EPOCHS", 6)
+    delexicalised: bool = False
+    clusters: Mapping[str, str] | None = None  # each form's Brown path
+    supertags: bool = False  # whether words bring one in MISC
     rule: str = K("RULE", "adagrad")
 
 
 class _Run:
     """The training and dev sentences as they pass down the cascade."""
 
-    def __init__(self, train: Batch, dev: Batch, options: ParserOptions, trainer: Trainer) -> None:
+    def __init__(self, train: Batch, dev: Batch, options: ParserOptions, trainer: Trainer, copies: int) -> None:
+        self.copies = copies
         self.train, self.dev, self.options, self.trainer = train, dev, options, trainer
         self.numbers = range(len(train))
         self.words = sum(map(len, train.sentences))
 
     def recipe(self, weights_a_word: float) -> Recipe:
         rule = self.options.rule
-        return Recipe(table_bits(weights_a_word * self.words), self.options.epochs, rule, RATES[rule], K("DROP", 0.2))
+        return Recipe(table_bits(weights_a_word * self.words / self.copies), self.options.epochs, rule, RATES[rule], K("DROP", 0.2))
+
+    def folds(self) -> list[tuple[list[int], list[int]]]:
+        def numbers(sentences: Sequence[int]) -> list[int]:
+            return [self.copies * sentence + copy for sentence in sentences for copy in range(self.copies)]
+
+        return [(numbers(seen), numbers(held_out)) for seen, held_out in folds(len(self.train) // self.copies, FOLDS)]
+
+    def passes(self, recipe: Recipe) -> Recipe:
+        """Where every sentence comes twice, fewer epochs do."""
+        return replace(recipe, epochs=(2 * recipe.epochs + 2) // 3) if self.copies > 1 else recipe
+
+    def adapt(self, templates: list[str], extend: bool = False) -> list[str]:
+        if extend and self.options.clusters:
+            templates = templates + parser_templates.CLUSTERS
+        if extend and self.options.supertags:
+            templates = templates + parser_templates.SUPERTAGS
+        return parser_templates.delexicalise(templates) if self.options.delexicalised else templates
 
     def pruner(self, name: str, templates: list[str], roles: list[str], recipe: Recipe, loss: float, tree: str) -> PruningStage:
         """The cut may lose `loss` gold heads for each one that the pruner does not rank first."""
 
+        reach = None if roles else learn_reach(self.train)
+        templates, roles = self.adapt(templates, extend=reach is None), self.adapt(roles, extend=bool(roles))
+        make = partial(Pruner, templates=templates, role_templates=roles, reach=reach)
+
         def fit(name: str, numbers: Sequence[int]) -> Weights:
-            return self.trainer.fit(name, lambda: Pruner(self.train, templates, roles), numbers, recipe)
+            return self.trainer.fit(name, partial(make, self.train), numbers, self.passes(recipe))
 
         weights = fit(name, self.numbers)
-        for fold, (seen, held_out) in enumerate(folds(len(self.train), FOLDS), 1):
-            Pruner(self.train, templates, roles).run(fit(f"{name}, fold {fold}", seen), held_out)
-        Pruner(self.dev, templates, roles).run(weights)
+        for fold, (seen, held_out) in enumerate(self.folds(), 1):
+            make(self.train).run(fit(f"{name}, fold {fold}", seen), held_out)
+        make(self.dev).run(weights)
         gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
         lost = int(loss * np.count_nonzero(gold))
         margin = max(float(gold[-lost - 1]) if gold.size else 0, 1.0)
@@ -70,9 +98,10 @@ class _Run:
         log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
         for batch in self.train, self.dev:
             Cutter(batch, first_order_decoder(tree)).run(margin)
-        return PruningStage(templates, roles, weights, margin, tree, float(recall), float(heads))
+        return PruningStage(templates, roles, reach, weights, margin, tree, float(recall), float(heads))
 
     def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:
+        templates = {part: self.adapt(listed, part == "arc") for part, listed in templates.items()}
         Cutter(self.train, first_order_decoder(tree)).aim()
         search = tree_search(self.dev, decoder, templates)
 
@@ -84,7 +113,7 @@ class _Run:
             "parser",
             lambda: tree_search(self.train, decoder, templates),
             self.numbers,
-            self.recipe(K("TW", 12.0)),
+            self.passes(self.recipe(K("TW", 12.0))),
             attachment_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -92,6 +121,7 @@ class _Run:
         return TreeStage(decoder, templates, weights)
 
     def labeler(self, labels: Labels, templates: dict[str, list[str]]) -> LabelStage:
+        templates = {part: self.adapt(listed, part == "link") for part, listed in templates.items()}
         self.train.follow(gold=True)
         self.dev.follow()
         search = label_search(self.dev, labels, templates)
@@ -104,7 +134,7 @@ class _Run:
             "labeler",
             lambda: label_search(self.train, labels, templates),
             self.numbers,
-            self.recipe(K("LW", 6.0)),
+            self.passes(self.recipe(K("LW", 6.0))),
             labelled_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -113,8 +143,9 @@ class _Run:
 
 
 def train_parser(
-    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: ParserOptions, trainer: Trainer
+    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: ParserOptions, trainer: Trainer, gold_tagged: Sequence[Sentence] = ()
 ) -> Parser:
+    """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, and both are learned."""
     trees, dev_trees = gold_trees(sentences, "training"), gold_trees(dev, "dev")
     labels = collect_labels(sentences, trees)
     crossing = sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
@@ -122,17 +153,21 @@ def train_parser(
     log.info("decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing)
     tree = "eisner" if decoder_named(decoder).projective else "mst"
 
-    lexicon = learn_lexicon(sentences)
+    lexicon = learn_lexicon(gold_tagged or sentences, options.clusters, options.supertags, options.delexicalised)
+    if gold_tagged:
+        # Side by side, so that the two fall into the same fold.
+        sentences = [sentence for pair in zip(sentences, gold_tagged, strict=True) for sentence in pair]
+        trees = [tree for tree in trees for _ in range(2)]
     train, held_out = Batch(lexicon), Batch(lexicon)
     for batch, given, heads in (train, sentences, trees), (held_out, dev, dev_trees):
         batch.fill(given)
         batch.set_gold(heads, number_labels(given, heads, labels))
 
-    run = _Run(train, held_out, options, trainer)
-    recipe = Recipe(table_bits(2 * run.words, 17), 3, rate=0.2)
-    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.03), K("T1", tree))]
+    run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
+    recipe = Recipe(table_bits(2 * run.words / run.copies, 17), 3, rate=0.2)
+    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.03), K("T1", "mst"))]
     if K("STAGES", 2) == 2:
-        recipe = Recipe(table_bits(K("PW",16) * run.words), K("PE",3), rate=K("PR",0.07), dropout=K("PD",0.1))
+        recipe = Recipe(table_bits(K("PW",16) * run.words / run.copies), K("PE",3), rate=K("PR",0.07), dropout=K("PD",0.1))
         pruners.append(run.pruner("second pruner", parser_templates.SECOND_PRUNER, parser_templates.ROLES, recipe, K("L2", 0.08), tree))
     templates = {part: parser_templates.PARTS[part] for part in parts}
     return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS))
