@@ -107,9 +107,7 @@ def main(treebanks: Path, folder: Path) -> None:
     formats.write(formats.read(paths["conllu"], ranges=[range(1, 2)]), folder / "one")
     ours = best_time(partial(run, *TURBOPARSE, "convert", folder / "one"), 9)
     floor = best_time(partial(run, sys.executable, "-c", "import click, logging"), 9)
-    print(
-        f"\nOne sentence: {1e3 * ours:.0f} ms, of which Python, click and logging: {1e3 * floor:.0f}."
-    )
+    print(f"\nOne sentence: {1e3 * ours:.0f} ms, of which Python, click and logging: {1e3 * floor:.0f}.")
 
 
 if __name__ == "__main__":

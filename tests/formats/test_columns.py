@@ -121,6 +121,8 @@ def test_a_tree_is_a_graph_unless_the_graph_is_known_to_be_empty():
         (SDP.replace("+\t+", "+\t-"), None, "in:3: the line has 9 columns, expected 8"),
         (SDP.replace("+\t+", "y\t+"), None, "in:4: TOP is 'y'"),
         ("a\tN\nb V\n", "tagged", "in:2: the line has 1 column, expected a word, a tab and a tag"),
+        ("#\n" * 400_000, "conllu", "in:1: the sentence is over the limit of 300,000 lines"),
+        ("1" + "\t_" * 99, "conll09", "in:1: the line has more columns"),
         ("a\tN\tlemma\n", "tagged", "in:1: the line has 3 columns"),
     ],
     ids=lambda value: ascii(value)[:24],

@@ -69,6 +69,11 @@ def test_unclosed_tree_is_found_where_it_starts(wrapper):
     assert str(overclosed.error).startswith("in:4: there is a ) too many")
 
 
+def test_each_of_many_unclosed_trees_is_one_fault():
+    faults = entries("".join(f"(S{n} (N a)\n" for n in range(3000)))
+    assert [fault.error.line for fault in faults] == list(range(1, 3001))
+
+
 def test_meta_nodes_lemmas_and_escaped_brackets():
     (found,) = loads(GREYNIR)
     assert (found.id, found.words) == ("a.psd,.1", ["Jón Ari", "(", "bíll", ")"])

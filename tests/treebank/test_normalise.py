@@ -1,8 +1,11 @@
 from random import Random
 
+import pytest
+
 from tests.formats.helpers import dumps, loads, random_tree, tree
 from tests.formats.samples import PSD
 from turboparse import formats
+from turboparse.errors import InputError
 from turboparse.treebank import gaps
 from turboparse.treebank.normalise import set_root, strip_functions, strip_traces
 
@@ -57,3 +60,10 @@ def test_raising_keeps_every_word_and_phrase():
         assert (after == before) == before.is_continuous()
         with_gaps += after != before
     assert with_gaps > 100
+
+
+def test_a_hopeless_tangle_is_refused(monkeypatch):
+    monkeypatch.setattr(gaps, "MAX_MOVES", 1000)
+    nested = "".join(f"(X (A {2 * n}=a) " for n in range(100)) + ")" * 99
+    with pytest.raises(InputError, match="over 1,000 moves"):
+        gaps.raise_crossing(tree(nested + "".join(f"(A {2 * n + 1}=b)" for n in range(100)) + ")"))

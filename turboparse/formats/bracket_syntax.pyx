@@ -39,7 +39,7 @@ def split_trees(bytes text not None, long line, bint at_end):
     A tree that never closes ends before its first unindented `(`, so that the next ones are still found.
     """
     cdef const char* data = text
-    cdef Py_ssize_t size = len(text), start = 0, end, restart
+    cdef Py_ssize_t size = len(text), start = 0, end, restart, searched = 0
     cdef long depth, lines, restart_lines = 0, unindented
     cdef bint backslashes, closed
     runs = []
@@ -54,7 +54,8 @@ def split_trees(bytes text not None, long line, bint at_end):
                 if not restart:
                     restart, restart_lines = end, lines
                 unindented += 1
-                if unindented > MAX_UNINDENTED_LINES or starts_tree(text, end, start):
+                # Lines that failed to close one tree are not searched again for the next.
+                if end < searched or unindented > MAX_UNINDENTED_LINES or starts_tree(text, end, start):
                     break
             while end < size - 1 and data[end] != c"\n":
                 if backslashes and data[end] == c"\\" and c"(" <= data[end + 1] <= c")":
@@ -67,7 +68,7 @@ def split_trees(bytes text not None, long line, bint at_end):
             if end >= size and not at_end:
                 break
             if restart:
-                end, lines = restart, restart_lines
+                searched, end, lines = max(searched, end), restart, restart_lines
         runs.append((text[start:end], line))
         start, line = end, line + lines
     return runs, text[start:], line
@@ -145,7 +146,7 @@ cdef class Parser:
 
     cdef tree(self, long line):
         cdef vector[Bracket] stack
-        cdef Py_ssize_t start = self.at
+        cdef Py_ssize_t start = self.at, phrases
         cdef char byte
         self.words, self.tags, self.categories, self.comments = [], [], [], []
         self.lemmas, self.id = {}, None
@@ -180,8 +181,9 @@ cdef class Parser:
                 raise self.error(f"the tree that starts here lacks {missing}; {HINT}", start)
             if stack.empty():
                 return self.result(childless, line)
-            if stack.size() > MAX_DEPTH or not (len(self.words) + len(self.categories) + 1) & 1023:
-                limits.check_tree(len(self.words), len(self.categories), stack.size(), self.path, line)
+            phrases = len(self.categories) + len(childless)
+            if stack.size() > MAX_DEPTH or not (len(self.words) + phrases + 1) & 1023:
+                limits.check_tree(len(self.words), phrases, stack.size(), self.path, line)
 
     cdef int leaf(self, str tag) except -1:
         word = self.word()

@@ -9,6 +9,8 @@ from turboparse.formats.lines import split_blocks
 from turboparse.formats.source import Source
 from turboparse.treebank.graph import Graph
 
+MAX_FIXED_COLUMNS = 32
+
 
 def read_blocks(source: Source, parse: Callable[[str, bytes, int], base.Item]) -> Iterator[base.Batch]:
     """Apply parse(path, text, first line) to each run of lines between blank ones."""
@@ -27,12 +29,15 @@ class Table:
         self.path, self.line, self.comments = path, line, lines[:start]
         self.first_row = line + start
         check_words(len(lines) - start, path, line)
-        rows = [row.rstrip(" \t").split("\t") for row in lines[start:]]
+        most = len(lines) + MAX_FIXED_COLUMNS
+        rows = [row.rstrip(" \t").split("\t", most) for row in lines[start:]]
         if not rows:
             raise InputError(
                 path, line, "the sentence has no words; comments belong directly above a sentence"
             )
         for word, row in enumerate(rows, 1):
+            if len(row) > most:
+                raise self.error("the line has more columns than the sentence can have predicates", word)
             if len(row) != len(rows[0]) or len(row) == 1:
                 expected = f"but the sentence's first has {len(rows[0])}" if word > 1 else "expected more"
                 raise self.error(

@@ -8,7 +8,6 @@ from turboparse.errors import InputError
 from turboparse.formats import base
 from turboparse.formats.escapes import ESCAPE, escape_all, name_of, unescape_all
 from turboparse.formats.kinds import as_tree
-from turboparse.formats.limits import MAX_WORDS, check_tree
 from turboparse.formats.nodes import NO_VALUE, VIRTUAL_ROOT, checked, require_words, without_placeholders
 from turboparse.formats.source import Source
 from turboparse.treebank.normalise import set_root
@@ -50,9 +49,6 @@ def _records(chunk: bytes, line: int, source: Source) -> Iterator[tuple[bytes, i
 
 
 def _parse(source: Source, text: bytes, line: int) -> Tree:
-    check_tree(
-        0, text.count(b"\n") - MAX_WORDS - 2, 0, source.path, line
-    )  # Before the lines fill the memory.
     path, lines = source.path, text.decode().rstrip().split("\n")
     opening, *comments = (part.strip() for part in lines[0].split("%%"))
     keyword, identifier, *details = *opening.split(), ""

@@ -4,6 +4,7 @@ from turboparse.errors import InputError
 
 MAX_BYTES = 16 << 20  # of one line or one sentence; raw text has no such limit
 MAX_WORDS = 50_000  # in one sentence
+MAX_LINES = 300_000  # in one sentence, comments included
 MAX_PHRASES = 200_000  # in one tree
 MAX_DEPTH = 50_000  # of brackets or XML elements within each other
 MAX_WHITE_SPACE = 1_000_000  # characters in a row, in raw text

@@ -113,15 +113,18 @@ class Source:
     ) -> Iterator[tuple[bytes, int]]:
         """Join (chunk, offset) so that each result ends at an offset; 0 means that it cannot end there."""
         pending: list[bytes | memoryview] = []
-        size, line = 0, 1
+        size, lines, line = 0, 0, 1
         for chunk, cut in cuts:
             if cut:
                 whole = b"".join([*pending, memoryview(chunk)[:cut]])
                 yield whole, line
-                pending, size, line = [], 0, line + count_lines(whole)
+                pending, size, lines, line = [], 0, 0, line + count_lines(whole)
             if cut < len(chunk):
-                pending.append(chunk[cut:])
-                size += len(chunk) - cut
+                pending.append(rest := chunk[cut:])
+                size, lines = size + len(rest), lines + count_lines(rest)
+            if lines > limits.MAX_LINES:
+                cause = f"{unit} is over the limit of {limits.MAX_LINES:,} lines; {remedy}"
+                raise InputError(self.path, line, cause)
             if size > limits.MAX_BYTES:
                 raise limits.too_large(self.path, line, unit, remedy)
         if pending:

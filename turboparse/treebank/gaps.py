@@ -8,6 +8,7 @@ from turboparse.treebank.tree import Tree
 PUNCTUATION_TAGS = frozenset({"$,", "$.", "$(", "$[", "punct", "let", "let()", "let[]"})
 # Unicode calls these punctuation, but they are read aloud.
 SPOKEN = frozenset("%‰&#@§")
+MAX_MOVES = 1_000_000
 
 
 def is_punctuation(word: str, tag: str) -> bool:
@@ -55,7 +56,7 @@ def raise_crossing(tree: Tree) -> Tree:
     A phrase with gaps keeps the run of adjacent children that holds its head (edge label HD), or else its
     longest run. The others move to its parent.
     """
-    parents = list(tree.parents)
+    parents, moves = list(tree.parents), 0
     below: list[list[tuple[int, int, int]]] = [[] for _ in parents]  # first word, last word, child
     for node, parent in enumerate(tree.parents[:-1]):
         if node < len(tree):
@@ -66,6 +67,8 @@ def raise_crossing(tree: Tree) -> Tree:
             if not runs or runs[-1][-1][1] + 1 < child[0]:
                 runs.append([])
             runs[-1].append(child)
+        if (moves := moves + len(below[node])) > MAX_MOVES:
+            raise tree.error(f"{tree.name()} needs over {MAX_MOVES:,} moves to close its gaps; leave it out")
         below[node] = []
         kept = max(runs, key=lambda run: (_holds_head(tree, node, run), run[-1][1] - run[0][0]))
         below[parent].append((kept[0][0], kept[-1][1], node))
