@@ -46,7 +46,7 @@ def kind_of(str character, unspaced=()):
 cdef inline bint among(uint32_t letter, const char* marks) noexcept nogil:
     while marks[0] and <uint32_t>marks[0] != letter:
         marks += 1
-    return marks[0]
+    return marks[0] != 0
 
 
 cdef inline bint is_ascii_alphanumeric(uint32_t letter) noexcept nogil:

@@ -1,0 +1,134 @@
+import logging
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.models.tagger.language import stem
+from turboparse.errors import InputError
+from turboparse.formats.text import Writer
+from turboparse.learn.loop import Trainer
+from turboparse.models.file import read_file, to_bytes, write_file
+from turboparse.models.tokeniser.component import Numbering, Tokeniser
+from turboparse.models.tokeniser.search import MAX_WORDS
+from turboparse.models.tokeniser.training import train_tokeniser
+from turboparse.treebank.passage import Passage
+from turboparse.treebank.sentence import FORM, Sentence
+
+
+def treebank_sentence(tokens):
+    """`du=de+le` is a multiword token, and `~` ends one that no space follows."""
+    lines, count = [], 0
+    for token in tokens:
+        form, _, words = token.rstrip("~").partition("=")
+        words = words.split("+") if words else []
+        first = f"{count + 1}-{count + len(words)}" if words else count + 1
+        lines.append(f"{first}\t{form}" + "\t_" * 7 + ("\tSpaceAfter=No" if token.endswith("~") else "\t_"))
+        lines += [f"{count + place}\t{word}" + "\t_" * 8 for place, word in enumerate(words, 1)]
+        count += len(words) or 1
+    return Sentence("\n".join([*lines, ""]).encode())
+
+
+def treebank():
+    rng = random.Random(0)
+    for _ in range(200):
+        name, number = stem(rng), rng.randrange(100, 999)
+        phrases = [["du=de+le"], [f"{name}'s={name}+'s"], ["Dr.", name.title()], [f"4 {number}"], [f"3.{number}"]]
+        phrases += [["do~", "n't"], ["(~", f"{name}~", ")"], [f"{name}~", ","], [str(number)]]
+        middle = [token for phrase in rng.sample(phrases, 3) for token in [*phrase, stem(rng)]]
+        yield treebank_sentence(["The", *middle, f"{stem(rng)}~", rng.choice(".?")])
+
+
+@pytest.fixture(scope="module")
+def tokeniser():
+    return train_tokeniser(list(treebank()), Trainer())
+
+
+def split(tokeniser, text):
+    return [sentence.column(FORM) for sentence in tokeniser.worker().tokenise([Passage(text)])]
+
+
+def rebuilt(sentences):
+    writer = Writer()
+    return (b"".join(map(writer.render, sentences)) + writer.finish()).decode()
+
+
+def test_learns_the_treebanks_conventions(tokeniser):
+    assert split(tokeniser, "The cat's toy (red) don't go, Dr. Lee paid 7 250 for 2.125 litres. The end?") == [
+        [*"The|cat|'s|toy|(|red|)|do|n't|go|,|Dr.|Lee|paid|7 250|for|2.125|litres|.".split("|")],
+        ["The", "end", "?"],
+    ]
+
+
+def test_expansions_keep_capitals(tokeniser):
+    words = [word for sentence in split(tokeniser, "The Du pain DU McCoy's toy.") for word in sentence]
+    assert words == ["The", "De", "le", "pain", "DE", "LE", "McCoy", "'s", "toy", "."]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    ["https://example.org/a_(b)?c=1&d=e#f", "www.example.org", "first.last@example.org", "e\u0301te\u0301", "👩🏽‍🚀", "🇮🇸"],
+)
+def test_never_cuts_inside(tokeniser, whole):
+    assert whole in split(tokeniser, f"The thing ({whole}) and {whole}, too.")[0]
+
+
+@given(st.lists(st.text(" \t\n\r\xa0\u2028\x85\x00.,'|\\_#=@4 du'sThe\u200d\u0301字😀").filter(str.strip), min_size=1))
+def test_no_character_is_lost(tokeniser, texts):
+    sentences = Numbering()(tokeniser.worker().tokenise([Passage(text, False) for text in texts]))
+    assert rebuilt(sentences) == "".join(texts)
+    assert all(form == form.strip() for sentence in sentences for form in sentence.column(FORM))
+
+
+def test_an_unusual_space_within_a_token_is_kept(tokeniser):
+    [sentence] = tokeniser.worker().tokenise([Passage("The sum 4\xa0500 fell.")])
+    assert (sentence.column(FORM)[2], rebuilt([sentence])) == ("4 500", "The sum 4\xa0500 fell.")
+
+
+@pytest.mark.parametrize("unit", ["word ", "du ", "a", "(", "a@", "http://", "\u0301", "1."])
+def test_text_without_sentence_ends_is_cut(tokeniser, unit):
+    sentences = tokeniser.worker().tokenise([Passage(unit * 30_000)])
+    assert max(map(len, sentences)) <= MAX_WORDS + 1
+    assert rebuilt(sentences) == unit * 30_000
+
+
+def test_comments(tokeniser):
+    passages = [Passage("The one\nfell.  The two du"), Passage("The three.\n\n"), Passage("The four.")]
+    numbering, sentences = Numbering(), tokeniser.worker().tokenise(passages)
+    assert [sentence.comments() for sentence in numbering(sentences[:2]) + numbering(sentences[2:])] == [
+        ["# newpar", "# sent_id = 1", "# text = The one fell."],
+        ["# sent_id = 2", "# text = The two du"],
+        ["# sent_id = 3", "# text = The three."],
+        ["# newpar", "# sent_id = 4", "# text = The four."],
+    ]
+
+
+def test_scripts_without_spaces():
+    rng, words = random.Random(0), ["我们", "喜欢", "猫", "学生", "看", "图书馆", "的", "书"]
+    data = [treebank_sentence([f"{word}~" for word in [*rng.choices(words, k=5), "。"]]) for _ in range(100)]
+    assert split(train_tokeniser(data, Trainer()), "学生喜欢图书馆的猫。我们看书。") == [
+        ["学生", "喜欢", "图书馆", "的", "猫", "。"],
+        ["我们", "看", "书", "。"],
+    ]
+
+
+def test_a_treebank_without_spacing_gets_a_note_and_a_sensible_tokeniser(caplog):
+    data = [Sentence.from_columns({FORM: sentence.column(FORM)}) for sentence in treebank()]
+    with caplog.at_level(logging.INFO, "turboparse"):
+        tokeniser = train_tokeniser(data, Trainer())
+    assert "no SpaceAfter=No" in caplog.text
+    assert split(tokeniser, "The cat's toy (red) don't go, Dr. Lee. The end?") == [
+        ["The", "cat", "'s", "toy", "(", "red", ")", "do", "n't", "go", ",", "Dr.", "Lee", "."],
+        ["The", "end", "?"],
+    ]
+
+
+def test_threads_and_the_file_do_not_matter(tokeniser, tmp_path):
+    write_file(train_tokeniser(list(treebank()), Trainer(threads=2)), tmp_path / "model")
+    assert to_bytes(read_file(Tokeniser, tmp_path / "model")[0]) == to_bytes(tokeniser)
+
+
+def test_a_lone_surrogate_is_an_input_error(tokeniser):
+    with pytest.raises(InputError, match="surrogate"):
+        split(tokeniser, "a\ud800")
