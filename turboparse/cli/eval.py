@@ -6,10 +6,12 @@ import click
 
 from turboparse import formats
 from turboparse.cli import options, reports
+from turboparse.formats.lists import name_of, rank_of, score_of
 from turboparse.metrics.constituency import ConstituentScorer
 from turboparse.metrics.evalb import ParameterScorer
 from turboparse.metrics.evalb_layout import evalb_report
 from turboparse.metrics.files import Settings, prepare
+from turboparse.metrics.oracle import Oracle
 from turboparse.metrics.parameters import PROGRAMS, Dialect, read_parameters
 from turboparse.metrics.punctuation import Rule
 from turboparse.metrics.report import evaluate
@@ -46,6 +48,9 @@ from turboparse.metrics.report import evaluate
     "--breakdown", is_flag=True, help="Add scores by label and length, and the commonest confusions."
 )
 @click.option(
+    "--oracle", is_flag=True, help="SYSTEM holds n-best lists. Lists with rank comments need no telling."
+)
+@click.option(
     "--against", type=options.PATH, metavar="OTHER", help="Test the difference from another system."
 )
 @click.option(
@@ -79,6 +84,7 @@ def command(
     evalb: bool,
     graphs: bool,
     breakdown: bool,
+    oracle: bool,
     against: str | None,
     samples: int,
     seed: int,
@@ -108,13 +114,19 @@ def command(
     settings = Settings(punct, keep_functions, read_parameters(prm, prm_dialect) if prm else None, graphs)
     readers = [formats.read(gold, gold_from or from_format, encoding)]
     readers += [formats.read(path, from_format, encoding) for path in paths[1:]]
+    first = readers[1].peek() if readers[0].format else None
+    has_lists = oracle or (first is not None and rank_of(first) == 1 and score_of(first) is not None)
     scorer, streams = prepare(readers, settings)
+    if lists := Oracle(scorer) if has_lists else None:
+        streams[:2] = lists.watch((name_of(readers[0]), streams[0]), (name_of(readers[1]), streams[1]))
     if not evalb:
         report = evaluate(scorer, *streams, details=breakdown, samples=samples, seed=seed)
     elif isinstance(scorer, ConstituentScorer | ParameterScorer):
         report = evalb_report(scorer, *streams)
     else:
         raise click.UsageError("--evalb is for constituent trees")
+    if lists and not evalb:
+        report.sections.append(lists.section())
     text = reports.json_text(report.values()) if as_json else report.text()
     reports.print_report([text], [*paths, *filter(None, [prm])], output)
     for warning in report.warnings:

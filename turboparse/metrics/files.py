@@ -10,7 +10,7 @@ from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import FORMATS, Reader
 from turboparse.formats.deps import NO_EDGES
 from turboparse.formats.kinds import has_predicate_columns
-from turboparse.formats.source import STDIN_NAME
+from turboparse.formats.lists import name_of
 from turboparse.metrics.constituency import ConstituentScorer
 from turboparse.metrics.counts import Item, Scorer
 from turboparse.metrics.dependency import DependencyScorer, has_universal_labels
@@ -74,18 +74,14 @@ def _answers(system: Reader, gold_sample: list[Sentence]) -> Iterator[Sentence]:
     sample, sentences = _sampled(system.sentences())
     if columns := answers_in_twins(gold_sample, sample):
         names = ", ".join(TWINS[column] for column in columns)
-        log.info(f"{_name(system)}: scoring {names}, since the columns beside them are copies of gold")
+        log.info(f"{name_of(system)}: scoring {names}, since the columns beside them are copies of gold")
     return from_twins(sentences, columns)
-
-
-def _name(reader: Reader) -> str:
-    return STDIN_NAME if reader.paths[0] == "-" else reader.paths[0]
 
 
 def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str:
     """The kind of analysis by which these files can be compared."""
     if gold.format is None:
-        raise InputError(_name(gold), 0, "the gold file has no sentences")
+        raise InputError(name_of(gold), 0, "the gold file has no sentences")
     kind = FORMATS[gold.format].kind
     if as_graphs and kind == "tree":
         raise TurboparseError("--graphs is for CoNLL files, but gold has constituent trees")
@@ -98,7 +94,7 @@ def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str
             continue
         remedy = REMEDIES.get((kind, found), "score it against gold of its own kind")
         cause = f"the file has {NOUNS[found]} but gold has {NOUNS[kind]}; {remedy}"
-        raise InputError(_name(system), 0, cause)
+        raise InputError(name_of(system), 0, cause)
     return kind
 
 

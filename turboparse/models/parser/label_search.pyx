@@ -5,8 +5,7 @@ through a beam from left to right, where neighbouring labels score together.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
-from libcpp.vector cimport vector
+from libc.stdint cimport uint32_t
 
 from turboparse.score.arcs cimport Arc, describe_arcs
 from turboparse.score.batch cimport NO_WORD, Batch, Example, distance_class
@@ -24,38 +23,6 @@ cdef enum:
 
 cdef float MARGIN = 2  # in units of the cost of one wrong label
 cdef float FORBIDDEN = -1e30
-
-
-# An arc of a finished tree.
-cdef struct Link:
-    uint64_t between, agreement
-    uint64_t below  # the labels of the modifier's children
-    int head_word, mod_word, grand_word
-    int inner_word, outer_word  # its neighbours among the head's children on its side
-    int left_word, right_word  # the ends of its yield
-    uint32_t side, distance, commas
-    uint32_t rank, further, opposite  # the head's children: nearer on this side, further, on the other side
-    uint32_t size, gap  # the length of its yield; whether that touches the next yield inwards
-    uint32_t below_first, below_last  # the labels of its outermost children
-    uint32_t below_all
-
-
-# A label after others under the same head.
-cdef struct Step:
-    uint64_t used  # the head's labels so far
-    int head_word, mod_word, previous_word
-    uint32_t label, previous, second_previous
-    uint32_t history  # all its labels so far, this one too, in any order but by side
-    uint32_t repeated  # whether the head has this label already
-    uint32_t place  # the sides of the two modifiers, and whether this is the last
-
-
-cdef struct Path:
-    uint64_t used
-    uint32_t history
-    float score
-    int label, back
-
 
 cdef Link numbered_link
 cdef Step numbered_step
@@ -81,17 +48,6 @@ cdef inline int insert_path(Path* best, int count, int room, Path path) noexcept
 
 @cython.final
 cdef class LabelSearch(Task):
-    cdef Batch batch
-    cdef Features link_features, step_features
-    cdef int labels, classes
-    cdef vector[int] families  # by label: the class that it shares with its kin, or -1
-    cdef vector[float] on_root, on_word  # 0 for a label that may stand there, else FORBIDDEN
-    cdef vector[int] with_kin
-    cdef vector[int] first_child, children, order, sizes, answer
-    cdef vector[Link] links
-    cdef vector[float] scores
-    cdef vector[Path] paths  # paths[0] is the empty one
-
     def __init__(self, Batch batch not None, dict templates, on_root, on_word, families):
         """`on_root` and `on_word` say for each label whether it may stand under the root and under a word.
 
