@@ -8,11 +8,15 @@ cdef enum:
 
 cdef struct Arc:
     uint64_t between  # the coarse tags between its ends
+    uint64_t keys_between  # the same for the commonest keys
+    uint64_t open_between  # from the stage before: the roles of the words between whose heads are not between
     uint64_t agreement
     int head_word, mod_word
     uint32_t side, distance  # distance includes the side
     uint32_t agrees  # the whole of `agreement` as one value
     uint32_t like_head, like_mod, commas  # words between with either end's coarse tag; punctuation between
+    uint32_t alike  # whether its ends share their lemma, suffix, shape and tags
+    uint32_t nesting  # how many more brackets and quotes are open at the head
     # From the stage before:
     int inner_word  # the head's child that is nearest to the modifier, between them
     uint32_t chance  # the arc's probability

@@ -19,7 +19,7 @@ cdef inline void describe_side(const Word* words, int m, const int* heads, int f
                                Arc* arcs) noexcept nogil:
     """Walk outwards from m, so that what lies between grows word by word."""
     cdef unsigned char[64] passed
-    cdef uint64_t between = 0
+    cdef uint64_t between = 0, keys = 0
     cdef uint32_t commas = 0
     cdef int at = m + step, i = first, h, distance
     cdef Arc* arc
@@ -29,6 +29,7 @@ cdef inline void describe_side(const Word* words, int m, const int* heads, int f
         distance = min((h - m) * step, <int>WINDOW)
         while at != m + distance * step:
             between |= 1ULL << words[at].pos_number
+            keys |= 1ULL << words[at].key_number
             passed[words[at].pos_number] += 1
             commas += words[at].is_punctuation
             at += step
@@ -36,6 +37,7 @@ cdef inline void describe_side(const Word* words, int m, const int* heads, int f
         arc.side = 1 + (step > 0) if h else 0
         arc.distance = DISTANCES[distance] * 4 + arc.side
         arc.between, arc.commas = between, min(commas, 3U)
+        arc.keys_between = keys
         arc.like_head = min(<uint32_t>passed[words[h].pos_number], 2U)
         arc.like_mod = min(<uint32_t>passed[words[m].pos_number], 2U)
         arc.agreement = agreement(words + h, words + m)
@@ -58,19 +60,29 @@ cdef void add_guidance(const Example* example, int first, int count, Arc* arcs) 
     cdef const int* best = example.heads.data()
     cdef const float* chances = example.candidates.chances.data() + first
     cdef const unsigned char* roles = example.candidates.roles.data() + first
-    cdef uint64_t children
+    cdef uint64_t children, open_roles
+    cdef const Word* head
+    cdef const Word* mod
     cdef int i, k, h, m, low, high, step, at, inner
     cdef uint32_t rivals, crossed, chance
     for i in range(count):
         h, m = arcs[i].head_word, arcs[i].mod_word
         low, high, step = min(h, m), max(h, m), 1 if h < m else -1
         rivals, crossed, chance, inner = 0, 0, 0, NO_WORD
+        open_roles = 0
         at = m - step * (min(high - low, <int>WINDOW) - 1)
         while at != m:
             inner = at if best[at] == h else inner
             rivals += best[at] == h
             crossed += <uint32_t>(best[at] - low) > <uint32_t>(high - low)
+            open_roles |= <uint64_t>(best[at] <= low or best[at] >= high) << (
+                example.words[at].role + ROLES * (best[at] != h))
             at += step
+        head, mod = example.words + h, example.words + m
+        arcs[i].open_between = open_roles
+        arcs[i].alike = ((head.lemma == mod.lemma) + 2 * (head.suffix == mod.suffix) + 4 * (head.shape == mod.shape)
+                         + 8 * (head.morph == mod.morph) + 16 * (head.marker == mod.marker))
+        arcs[i].nesting = head.depth - mod.depth
         for k in range(10):
             chance += chances[i] > CHANCE_STEPS[k]
         arcs[i].inner_word, arcs[i].chance, arcs[i].role = inner, chance, roles[i]

@@ -25,6 +25,9 @@ cdef struct Word:
     uint32_t morph  # all of its tags
     uint32_t prefix, suffix, ending, shape, is_punctuation
     uint32_t cluster, broad_cluster, supertag  # where the model has them
+    uint32_t key_number
+    uint32_t depth  # the brackets that are open around it, and 16 inside quotes
+    uint32_t last_stop, next_stop  # the nearest punctuation on each side
     uint32_t strength  # as a marker
     # From the best heads so far:
     uint64_t children  # their coarse tags, by side
@@ -80,7 +83,7 @@ cdef class Batch:
     cdef vector[Example] examples
     cdef vector[Word] store
     cdef TagReader tags
-    cdef Lookup forms, lemmas, clusters
+    cdef Lookup forms, lemmas, clusters, keys
     cdef bint has_lemmas, has_clusters, has_supertags
 
     cdef void read(self, Example* example) noexcept nogil

@@ -6,7 +6,7 @@ from libcpp.string cimport string
 
 from turboparse.score.features cimport number_slots
 from turboparse.score.hashing cimport combine, hash_bytes
-from turboparse.score.spelling cimport Spelling, folded_hash, spell
+from turboparse.score.spelling cimport CLOSES, OPENS, QUOTE, Spelling, enclosure, folded_hash, spell
 from turboparse.score.tags cimport Tags
 from turboparse.treebank.sentence cimport FORM, LEMMA, MISC, Field, Sentence, field, is_blank
 
@@ -40,6 +40,20 @@ cdef uint32_t supertag_hash(Field misc) noexcept nogil:
                 return hash_bytes(misc.text + start, end - start)
             start = end + 1
     return 0
+
+
+cdef void follow_punctuation(Word* words, int n) noexcept nogil:
+    """`depth` comes in as each word's `enclosure`. A bracket or quote lies inside what it encloses."""
+    cdef uint32_t depth = 0, stop = 0, mark
+    cdef int m
+    for m in range(1, n + 1):
+        mark = words[m].depth
+        words[m].depth = (depth + (mark == OPENS and depth & 15 < 3)) | 16 * (mark == QUOTE)
+        depth = words[m].depth - (mark == CLOSES and depth & 15 > 0) - (depth & 16 if mark == QUOTE else 0)
+        words[m].last_stop, stop = stop, words[m].form if words[m].is_punctuation else stop
+    stop = 0
+    for m in range(n, 0, -1):
+        words[m].next_stop, stop = stop, words[m].form if words[m].is_punctuation else stop
 
 
 cdef void follow_heads(Example* example) noexcept nogil:
@@ -88,6 +102,7 @@ cdef class Batch:
         self.forms, self.lemmas = lexicon.lookups["forms"], lexicon.lookups["lemmas"]
         self.has_lemmas = lexicon.settings["lemma"]
         self.clusters, self.has_clusters = lexicon.lookups["clusters"], len(lexicon.tables["clusters"])
+        self.keys = lexicon.lookups["keys"]
         self.has_supertags = lexicon.settings["supertags"]
         self.sentences = []
 
@@ -139,6 +154,8 @@ cdef class Batch:
             code = self.forms.get(spelling.form)
             word.form = spelling.form if code >= 0 else UNKNOWN
             word.key = word.form if code >= 0 and code & 1 else word.tag
+            word.key_number = min(<uint32_t>self.keys.get(word.key), 63U)
+            word.depth = enclosure(field(example.source, m, FORM)) if word.is_punctuation else 0
             word.role = 0
             word.strength = max(code, 0) >> 1
             if self.has_clusters:
@@ -153,6 +170,11 @@ cdef class Batch:
                     word.lemma = UNKNOWN
             else:
                 word.lemma = spelling.prefixes[4]
+        follow_punctuation(example.words, example.n)
+
+    def word_keys(self):
+        """Every word's atom `key`."""
+        return [self.examples[i].words[m].key for i in range(len(self)) for m in range(1, self.examples[i].n + 1)]
 
     def set_gold(self, heads, labels):
         """For each sentence, its words' heads and label numbers."""

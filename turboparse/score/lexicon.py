@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from turboparse.score.batch import Batch
 from turboparse.score.lookup import Lookup, text_hash
 from turboparse.score.spelling import form_hash
 from turboparse.score.tags import TagReader, value_code
@@ -18,7 +19,7 @@ FREQUENT_FORMS = 120  # these stand for themselves in the atom `key`
 KNOWN = 2  # rarer forms and lemmas are unknown words, so that training sees some
 TAG_REFINEMENTS = 3
 SMOOTHING = 10.0
-TABLES = ("pos", "values", "forms", "lemmas", "clusters")
+TABLES = ("pos", "values", "forms", "lemmas", "clusters", "keys")
 
 Triple = tuple[str, str, str]  # UPOS, XPOS, FEATS
 
@@ -211,4 +212,7 @@ def learn_lexicon(
         "lemmas": _table((lemma, 0) for lemma, count in lemma_counts.items() if count >= KNOWN),
         "clusters": _table(_cluster_codes(clusters or {}).items()),
     }
-    return Lexicon(settings, tables)
+    batch = Batch(Lexicon(settings, tables | {"keys": _table([])}))
+    batch.fill(sentences[:: len(sentences) // 2000 + 1])
+    keys = _table((key, rank) for rank, (key, _) in enumerate(Counter(batch.word_keys()).most_common(63)))
+    return Lexicon(settings, tables | {"keys": keys})

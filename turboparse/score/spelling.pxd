@@ -5,6 +5,11 @@ from turboparse.treebank.sentence cimport Field
 cdef enum:
     AFFIXES = 5
 
+cdef enum:
+    OPENS = 1
+    CLOSES
+    QUOTE
+
 # Hashes of a word in lower case, with every digit as 0.
 cdef struct Spelling:
     uint32_t form
@@ -15,4 +20,5 @@ cdef struct Spelling:
 
 
 cdef uint32_t folded_hash(Field text) noexcept nogil
+cdef uint32_t enclosure(Field text) noexcept nogil
 cdef void spell(Field text, Spelling* spelling) noexcept nogil

@@ -85,6 +85,17 @@ cdef void spell(Field text, Spelling* spelling) noexcept nogil:
         spelling.suffixes[i] = state if i < length else spelling.form
 
 
+cdef uint32_t enclosure(Field text) noexcept nogil:
+    """OPENS or CLOSES for a bracket, QUOTE for a double quote of any direction, else 0."""
+    cdef int at = 0
+    cdef Py_UCS4 first = next_character(text, &at)
+    if first in "([{（［【「『《〈":
+        return OPENS
+    if first in ")]}）］】」』》〉":
+        return CLOSES
+    return QUOTE * (first in '"“”„«»' or text.size == 2 and first in "`'" and text.text[1] == text.text[0])
+
+
 def form_hash(str text):
     """The hash under which kernels know a form or lemma."""
     cdef bytes encoded = text.encode()

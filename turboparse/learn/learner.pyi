@@ -1,0 +1,16 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turboparse.score.task import Task
+
+RULES: dict[str, int]
+
+@final
+class Learner:
+    def __init__(
+        self, bits: int, rule: str, rate: float, dropout: float, batch: int, threads: int, seed: int
+    ) -> None: ...
+    def run(self, task: Task, thread: int, examples: list[int]) -> None: ...
+    def average(self) -> NDArray[np.float32]: ...

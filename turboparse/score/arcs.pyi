@@ -1,0 +1,3 @@
+from turboparse.score.templates import Layout
+
+ARC_LAYOUT: Layout
