@@ -1,10 +1,13 @@
-"""The parser's features. score/batch.pxd, arcs.pxd and parts.pxd define the atoms."""
+"""The parser's features. The structs in score/ and label_search.pyx define the atoms.
+
+The engine makes sixteen keys at a time, so a list is cheapest just below a multiple of sixteen.
+"""
 
 import re
 
 from turboparse.score.templates import lines
 
-# Every pair of words is scored with these, so each one costs about twenty look-ups a word.
+# Nearly every pair of words is scored with these, so each costs about twelve look-ups a word.
 FIRST_PRUNER = lines("""
     head.pos mod.pos distance, head.tag mod.tag distance, head.key mod.key side
     head.pos mod.pos side like_head like_mod commas, head.tag mod.tag side like_head agrees
@@ -16,110 +19,107 @@ FIRST_PRUNER = lines("""
     head.pos mod.pos side between
 """)
 
-# Arcs that have survived a pruner, whose best heads supply markers, children and the like.
-ARCS = lines("""
-    chance, chance mod.pos relation, chance head.pos mod.pos side
-    head.pos mod.pos distance, head.tag mod.tag distance, head.key mod.key side, head.morph mod.morph side
-    head.tag mod.tag side like_head like_mod commas, head.pos mod.pos side agrees
-    head.lemma mod.lemma side, head.form mod.form distance, head.lemma mod.tag side, head.tag mod.lemma side
-    head.form mod.pos distance, head.pos mod.form distance, head.lemma side, head.shape mod.shape distance
-    head.suffix head.pos mod.pos side, head.pos mod.suffix mod.pos side
-    head.pos head+1.pos mod-1.pos mod.pos side, head-1.pos head.pos mod-1.pos mod.pos side
-    head.pos head+1.pos mod.pos mod+1.pos side, head-1.pos head.pos mod.pos mod+1.pos side
-    head.tag head+1.tag mod.tag side, head-1.tag head.tag mod.tag side
-    head.tag mod-1.tag mod.tag side, head.tag mod.tag mod+1.tag side
-    head.pos mod.pos mod-1.form side, head.pos mod.pos mod+1.form side
-    head-1.form head.pos mod.pos side, head.pos head+1.form mod.pos side
-    head.pos mod.pos mod+1.pos mod+2.pos side, head.pos mod-2.pos mod-1.pos mod.pos side
+# From here on, the best tree of the stage before supplies markers, children, yields and the like.
+GUIDED = lines("""
+    chance, chance mod.pos relation, crossed distance, head.pos mod.pos side crossed relation
+    head.pos mod.pos distance, head.shape mod.shape distance, head.morph mod.morph side, head.lemma side
+    head.pos mod.marker distance like_head, head.lemma mod.marker side, inner.lemma mod.marker head.pos
+    head.marker head.tag mod.tag side, head.governor head.pos mod.marker mod.pos side
+    head.governor head.tag mod.tag side, head.pos head.after mod.pos side, head.before head.pos mod.pos side
     head.pos head+1.pos head+2.pos mod.pos side, head-2.pos head-1.pos head.pos mod.pos side
-    head.lemma mod.marker side, head.tag mod.marker mod.tag side, head.pos mod.marker mod.lemma side
-    head.pos mod.marker distance like_head, head.marker head.pos mod.marker mod.pos side
-    head.pos mod.marker mod.second_marker mod.pos side, head.lemma mod.marker mod.lemma
-    head.marker head.tag mod.tag side, head.first head.pos mod.first mod.pos side
-    head.tag mod.first mod.tag side, head.pos mod.pos mod.last side, head.pos head.last mod.pos side
-    head.pos mod.pos mod.before side, head.pos mod.pos mod.after side, head.pos mod.before mod.after mod.pos
-    head.before head.pos mod.pos side, head.governor head.pos mod.marker mod.pos side
-    head.governor head.tag mod.tag side, head.pos head.valency mod.pos mod.valency side
-    head.pos mod.pos side crossed relation, head.tag mod.pos side rivals, crossed distance
-    head.pos inner.tag mod.tag side, head.pos inner.marker inner.pos mod.marker mod.pos side
-    head.pos inner.key mod.key side, head.lemma inner.pos mod.pos side
-    head.pos mod.pos side between, head.pos mod.key side between, head.pos mod.pos side agreement
-    head.pos mod.pos side mod.values, head.pos mod.pos side head.values
-    head.pos mod.pos side mod.children, head.pos mod.pos side head.children
+    head-1.tag head.tag mod.tag side, head.tag head+1.tag mod.tag side, head.pos head+1.form mod.pos side
+    head.pos mod-2.pos mod-1.pos mod.pos side, head.pos mod.pos mod+1.form side, nesting mod.key side
+    head.pos mod.pos mod.next_stop side commas, head.pos inner.tag mod.tag side, head.tag mod.pos side rivals
+    head.pos mod.pos side agrees, head.pos inner.marker inner.pos mod.marker mod.pos side
+    head.pos mod.pos mod.before side
+    head.pos mod.key side between, head.pos mod.pos side keys_between
 """)
 
-SECOND_PRUNER = ARCS
+SECOND_PRUNER = GUIDED + lines("""
+    head-1.form head.pos mod.pos side, head.pos mod.pos mod-1.form side, head.tag mod-1.tag mod.tag side
+    head.shape mod.shape head+1.shape mod-1.shape side, head-1.pos head.pos mod.pos mod+1.pos side
+    head.pos mod.pos head.first side, head.marker head.pos mod.marker mod.pos side, nesting mod.pos side
+    head.ending mod.ending head.pos mod.pos side, head.morph mod.pos side, head.lemma inner.pos mod.pos side
+    head.tag mod.tag mod+1.tag side, head.pos mod.pos alike side, head.pos inner.key mod.key side
+    head.pos mod.suffix mod.pos side
+    head.pos mod.pos side open_between
+""")
 
+# Each of these has a weight for every role, that is, every common label.
 ROLES = lines("""
-    distance, mod.form side, mod.lemma mod.pos, mod.morph side, head.lemma side, head.morph side
-    head.pos mod.pos distance, head.tag mod.tag side, head.key mod.key side, head.lemma mod.tag side
-    head.pos mod.lemma side, mod.suffix mod.pos, head.shape mod.shape side, head.lemma mod.marker
-    mod.marker mod.pos head.pos side, mod.marker mod.second_marker mod.tag, head.marker head.tag side
-    mod.first mod.pos side, mod.last mod.pos side, mod.before mod.pos side, mod.after mod.pos side
-    mod-1.key mod.pos side, mod+1.key mod.pos side, head-1.key head.pos side, head+1.key head.pos side
-    head.pos mod.pos side commas like_mod, inner.key head.pos side, head.governor head.tag side
-    crossed rivals like_head side, head.pos mod.pos agrees side
-    side between, side mod.children
+    distance, crossed rivals like_head side, nesting side, head.pos mod.pos side commas like_mod
+    head.morph side, head.lemma side, head.suffix side, head.lemma mod.marker, head.marker head.tag side
+    head.before head.pos side, head.first side, head.last side, head.governor head.tag side
+    head+1.key head.pos side, head-1.key head.pos side, inner.key head.pos side
+    head.inflection mod.inflection side, mod.lemma mod.pos, mod.morph side, mod.form side, mod.suffix mod.pos
+    mod.marker mod.pos head.pos side, mod.last_stop commas side, mod.after mod.pos side
+    mod-1.tag mod-2.tag side, mod+1.tag mod+2.tag side, mod+1.key mod.pos side, mod.shape mod-1.shape mod+1.shape
+    side head.values, side head.children, side between, side mod.children
 """)
 
-ARCS = ARCS + lines("""
-    role chance, role taken relation, role head.role side, role distance commas, role inner.role side
-    role head.lemma mod.marker, role head.tag mod.tag, role crossed rivals side, role mod.role relation
-    role head.role head.pos mod.marker, role head.lemma, role head.form mod.form
-    role side head.child_roles, role side mod.child_roles, role side between
+ARC = lines("""
+    chance, chance mod.pos relation, role chance, role taken relation, role head.role side, role distance commas
+    role inner.role side, role head.lemma mod.marker, role head.tag mod.tag, role crossed rivals side
+    role mod.role relation, role head.role head.pos mod.marker, role head.lemma, role head.form mod.form
+    head.lemma mod.lemma side, role alike, role nesting, role head.after, role head.before, role mod.before
+    role mod.after, role head.shape mod.shape, head.key mod.key side, role head.morph mod.morph
+    role head.marker mod.marker, role mod.lemma head.pos, role head.first mod.first, crossed distance
+    role side head.child_roles, role side mod.child_roles, role side open_between, role side agreement
 """)
 
 SIBLING = lines("""
-    role sibling_role side, role sibling_role side head.tag, role sibling_role head.lemma side
-    role sibling_role distance, role sibling_role mod.marker sibling.marker, role sibling_role head.role side
-    role sibling.key side, sibling_role mod.key side
-    head.pos sibling.pos mod.pos side, head.tag sibling.tag mod.tag side, head.pos sibling.pos mod.pos distance
-    sibling.tag mod.tag distance, head.pos sibling.key mod.key side, head.lemma sibling.pos mod.pos side
-    head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side, sibling.form mod.form side
-    head.pos sibling.marker sibling.pos mod.marker mod.pos side, head.lemma sibling.pos mod.marker side
-    head.key sibling.tag mod.tag side, head.marker head.pos sibling.pos mod.pos side
-    head.pos sibling.pos mod.pos sibling+1.pos mod-1.pos side, head.pos sibling.pos mod.pos sibling-1.pos mod+1.pos side
-    head.morph sibling.pos mod.pos side
+    role sibling_role side head.tag, role sibling_role head.lemma side, role sibling_role distance
+    role sibling_role mod.marker sibling.marker, role sibling_role head.role side
+    head.pos sibling.pos mod.pos distance, head.tag sibling.tag mod.tag side, head.pos sibling.key mod.key side
+    head.lemma sibling.pos mod.pos side, head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side
+    head.pos sibling.marker sibling.pos mod.marker mod.pos side, head.marker head.pos sibling.pos mod.pos side
+    head.pos sibling.pos mod.pos sibling+1.pos mod-1.pos side
+    head.pos sibling.pos mod.pos sibling-1.pos mod+1.pos side, head.morph sibling.pos mod.pos side
 """)
 
 GRANDPARENT = lines("""
-    other_role role order, other_role role head.tag order, other_role mod.key order, other_role role other.pos head.pos order
-    other_role role other.lemma, other_role role mod.lemma, other_role role head.marker mod.marker, other_role role distance
-    other.pos head.pos mod.pos order, other.tag head.tag mod.tag order, other.pos head.pos mod.form order
-    other.lemma head.pos mod.pos order, other.pos head.lemma mod.pos order, other.lemma mod.lemma order
-    other.tag head.tag mod.key order, other.lemma head.pos mod.key order, other.pos head.lemma mod.key order
-    other.pos head.marker head.pos mod.marker mod.pos order, other.key head.key mod.key order
+    other_role role head.tag order, other_role mod.key order, other_role role other.pos head.pos order
+    other_role role other.lemma, other_role role head.marker mod.marker, other_role role distance
+    other.tag head.tag mod.tag order, other.pos head.pos mod.form order, other.pos head.lemma mod.pos order
+    other.lemma mod.lemma order, other.lemma head.pos mod.key order, other.key head.key mod.key order
     other.pos head.pos mod.pos order distance, other.pos other+1.pos mod-1.pos mod.pos order
-    other-1.pos other.pos mod.pos mod+1.pos order, other.morph head.pos mod.morph order
-    other.marker other.pos head.pos mod.key order
+    other-1.pos other.pos mod.pos mod+1.pos order, other.marker other.pos head.pos mod.key order
 """)
 
 GRAND_SIBLING = lines("""
-    other_role sibling_role role order
-    other.pos head.pos sibling.pos mod.pos order, other.tag head.tag sibling.pos mod.pos order
-    other.pos head.pos sibling.key mod.key order, other.pos head.pos sibling.tag mod.tag order
+    other_role sibling_role role order, other.pos head.pos sibling.pos mod.pos order
+    other.tag head.tag sibling.pos mod.pos order, other.pos head.pos sibling.key mod.key order
 """)
 
 TRI_SIBLING = lines("""
-    other_role sibling_role role side
-    head.pos other.pos sibling.pos mod.pos side, head.pos other.tag sibling.tag mod.tag side
+    other_role sibling_role role side, head.pos other.pos sibling.pos mod.pos side
     other.key sibling.key mod.key side, head.key other.pos sibling.pos mod.pos side
 """)
 
 ANY_SIBLING = lines("""
-    sibling_role role side, sibling_role role side head.tag
-    head.pos sibling.pos mod.pos side, head.pos sibling.tag mod.tag side, head.pos sibling.key mod.key side
+    sibling_role role side, sibling_role role side head.tag, head.pos sibling.key mod.key side
     head.pos sibling.marker sibling.tag mod.marker mod.tag side
 """)
 
 HEAD_BIGRAM = lines("""
-    mod.pos mod-1.pos order, head.pos other.pos mod.pos mod-1.pos order, mod.key mod-1.key order
-    head.pos other.pos mod.tag mod-1.tag order
+    role other_role order, mod.key mod-1.key order, head.pos other.pos mod.pos mod-1.pos order
 """)
 
 PATH = lines("head.pos mod.pos side, head.key mod.key side")
 
-CROSSING = lines("side, head.pos mod.pos side, head.tag mod.tag side, mod.pos distance, head.key mod.pos")
+CROSSING = lines("side, role side, head.tag mod.tag side, mod.pos distance, head.key mod.pos")
+
+PARTS = {
+    "arc": ARC,
+    "sibling": SIBLING,
+    "grandparent": GRANDPARENT,
+    "grand_sibling": GRAND_SIBLING,
+    "tri_sibling": TRI_SIBLING,
+    "any_sibling": ANY_SIBLING,
+    "head_bigram": HEAD_BIGRAM,
+    "path": PATH,
+    "crossing": CROSSING,
+}
 
 LINK = lines("""
     side, mod.form side, mod.lemma mod.pos side, mod.morph side, head.lemma side, head.morph side
@@ -148,17 +148,6 @@ STEP = lines("""
     history place, history place head.pos, label place used
 """)
 
-PARTS = {
-    "arc": ARCS,
-    "sibling": SIBLING,
-    "grandparent": GRANDPARENT,
-    "grand_sibling": GRAND_SIBLING,
-    "tri_sibling": TRI_SIBLING,
-    "any_sibling": ANY_SIBLING,
-    "head_bigram": HEAD_BIGRAM,
-    "path": PATH,
-    "crossing": CROSSING,
-}
 # With word clusters or supertags, these join the second pruner's, the arcs' and the labeler's templates.
 CLUSTERS = lines("""
     head.cluster mod.cluster side, head.cluster mod.pos side, head.pos mod.cluster side, head.cluster mod.marker side

@@ -113,7 +113,7 @@ class _Run:
             "parser",
             lambda: tree_search(self.train, decoder, templates),
             self.numbers,
-            self.passes(self.recipe(K("TW", 12.0))),
+            self.passes(self.recipe(K("TW", 8.0))),
             attachment_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -165,9 +165,11 @@ def train_parser(
 
     run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
     recipe = Recipe(table_bits(2 * run.words / run.copies, 17), 3, rate=0.2)
-    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.03), K("T1", "mst"))]
-    if K("STAGES", 2) == 2:
-        recipe = Recipe(table_bits(K("PW",16) * run.words / run.copies), K("PE",3), rate=K("PR",0.07), dropout=K("PD",0.1))
-        pruners.append(run.pruner("second pruner", parser_templates.SECOND_PRUNER, parser_templates.ROLES, recipe, K("L2", 0.08), tree))
+    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.04), tree if parts == ["arc"] else "mst")]
     templates = {part: parser_templates.PARTS[part] for part in parts}
+    if parts == ["arc"] or K("STAGES", 2) == 1:
+        templates["arc"] = parser_templates.GUIDED
+    else:
+        recipe = Recipe(table_bits(K("PW",8) * run.words / run.copies), K("PE",4), rate=K("PR",0.07), dropout=K("PD",0.2))
+        pruners.append(run.pruner("second pruner", parser_templates.SECOND_PRUNER, parser_templates.ROLES, recipe, K("L2", 0.08), tree))
     return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS))
