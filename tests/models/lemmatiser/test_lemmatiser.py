@@ -42,7 +42,12 @@ def test_no_lemmas_give_no_lemmatiser():
 
 
 def test_the_whole_tag_tells_lemmas_apart():
-    columns = {FORM: ["saw"] * 3, LEMMA: ["see", "see", "saw"], UPOS: ["VERB"] * 3, XPOS: ["VBD", "VBD", "VB"]}
+    columns = {
+        FORM: ["saw"] * 3,
+        LEMMA: ["see", "see", "saw"],
+        UPOS: ["VERB"] * 3,
+        XPOS: ["VBD", "VBD", "VB"],
+    }
     sentence = Sentence.from_columns(columns)
     assert train([sentence]).worker().lemmatise([sentence], replace=True) == [sentence]
 

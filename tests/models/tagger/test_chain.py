@@ -12,7 +12,9 @@ def test_marginals_equal_enumeration(seed):
     rng = random.Random(seed)
     widths = [rng.randint(1, 3) for _ in range(rng.randint(1, 6))]
     padded = [1, 1, *widths]
-    edges = [(i, run) for i in range(len(widths)) for run in itertools.product(*map(range, padded[i : i + 3]))]
+    edges = [
+        (i, run) for i in range(len(widths)) for run in itertools.product(*map(range, padded[i : i + 3]))
+    ]
     scores = {edge: rng.gauss(0, 2) for edge in edges}
     mass, total = dict.fromkeys(edges, 0.0), 0.0
     for path in itertools.product(*map(range, padded)):

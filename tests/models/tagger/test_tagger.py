@@ -86,7 +86,9 @@ def arbitrary(count, seed):
     """Words whose spelling and context say nothing of their tags."""
     rng = random.Random(seed)
     return [
-        Sentence.from_columns({FORM: [stem(rng) + stem(rng) for _ in range(4)], UPOS: rng.choices("ABC", k=4)})
+        Sentence.from_columns(
+            {FORM: [stem(rng) + stem(rng) for _ in range(4)], UPOS: rng.choices("ABC", k=4)}
+        )
         for _ in range(count)
     ]
 

@@ -16,6 +16,8 @@ from turboparse.models.tokeniser.training import train_tokeniser
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import FORM, Sentence
 
+START = ["The", "cat", "'s", "toy", "(", "red", ")", "do", "n't", "go", ",", "Dr.", "Lee"]
+
 
 def treebank_sentence(tokens):
     """`du=de+le` is a multiword token, and `~` ends one that no space follows."""
@@ -34,7 +36,13 @@ def treebank():
     rng = random.Random(0)
     for _ in range(200):
         name, number = stem(rng), rng.randrange(100, 999)
-        phrases = [["du=de+le"], [f"{name}'s={name}+'s"], ["Dr.", name.title()], [f"4 {number}"], [f"3.{number}"]]
+        phrases = [
+            ["du=de+le"],
+            [f"{name}'s={name}+'s"],
+            ["Dr.", name.title()],
+            [f"4 {number}"],
+            [f"3.{number}"],
+        ]
         phrases += [["do~", "n't"], ["(~", f"{name}~", ")"], [f"{name}~", ","], [str(number)]]
         middle = [token for phrase in rng.sample(phrases, 3) for token in [*phrase, stem(rng)]]
         yield treebank_sentence(["The", *middle, f"{stem(rng)}~", rng.choice(".?")])
@@ -55,8 +63,10 @@ def rebuilt(sentences):
 
 
 def test_learns_the_treebanks_conventions(tokeniser):
-    assert split(tokeniser, "The cat's toy (red) don't go, Dr. Lee paid 7 250 for 2.125 litres. The end?") == [
-        [*"The|cat|'s|toy|(|red|)|do|n't|go|,|Dr.|Lee|paid|7 250|for|2.125|litres|.".split("|")],
+    assert split(
+        tokeniser, "The cat's toy (red) don't go, Dr. Lee paid 7 250 for 2.125 litres. The end?"
+    ) == [
+        [*START, "paid", "7 250", "for", "2.125", "litres", "."],
         ["The", "end", "?"],
     ]
 
@@ -68,13 +78,24 @@ def test_expansions_keep_capitals(tokeniser):
 
 @pytest.mark.parametrize(
     "whole",
-    ["https://example.org/a_(b)?c=1&d=e#f", "www.example.org", "first.last@example.org", "e\u0301te\u0301", "👩🏽‍🚀", "🇮🇸"],
+    [
+        "https://example.org/a_(b)?c=1&d=e#f",
+        "www.example.org",
+        "first.last@example.org",
+        "e\u0301te\u0301",
+        "👩🏽‍🚀",
+        "🇮🇸",
+    ],
 )
 def test_never_cuts_inside(tokeniser, whole):
     assert whole in split(tokeniser, f"The thing ({whole}) and {whole}, too.")[0]
 
 
-@given(st.lists(st.text(" \t\n\r\xa0\u2028\x85\x00.,'|\\_#=@4 du'sThe\u200d\u0301字😀").filter(str.strip), min_size=1))
+@given(
+    st.lists(
+        st.text(" \t\n\r\xa0\u2028\x85\x00.,'|\\_#=@4 du'sThe\u200d\u0301字😀").filter(str.strip), min_size=1
+    )
+)
 def test_no_character_is_lost(tokeniser, texts):
     sentences = Numbering()(tokeniser.worker().tokenise([Passage(text, False) for text in texts]))
     assert rebuilt(sentences) == "".join(texts)
@@ -119,7 +140,7 @@ def test_a_treebank_without_spacing_gets_a_note_and_a_sensible_tokeniser(caplog)
         tokeniser = train_tokeniser(data, Trainer())
     assert "no SpaceAfter=No" in caplog.text
     assert split(tokeniser, "The cat's toy (red) don't go, Dr. Lee. The end?") == [
-        ["The", "cat", "'s", "toy", "(", "red", ")", "do", "n't", "go", ",", "Dr.", "Lee", "."],
+        [*START, "."],
         ["The", "end", "?"],
     ]
 

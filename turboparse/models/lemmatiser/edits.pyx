@@ -73,7 +73,7 @@ cdef class Editor:
                 return False
         if first == last:
             return script.before.size() + script.after.size() > 0
-        return not (first and is_space(self.lower[first]) or script.back.size() and is_space(self.lower[last - 1]))
+        return not (is_space(self.lower[first]) or is_space(self.lower[last - 1]))
 
     cdef void find(self) noexcept nogil:
         """List the general scripts that fit in `found`."""
@@ -92,7 +92,8 @@ cdef class Editor:
         cdef Script* script = &self.scripts[number]
         cdef Letters* source = &self.letters if script.mode == KEPT else &self.lower
         self.result = script.before
-        self.result.insert(self.result.end(), source.begin() + script.front.size(), source.end() - script.back.size())
+        self.result.insert(self.result.end(), source.begin() + script.front.size(),
+                           source.end() - script.back.size())
         self.result.insert(self.result.end(), script.after.begin(), script.after.end())
         if script.mode == TITLED:
             self.result[0] = to_upper(self.result[0])

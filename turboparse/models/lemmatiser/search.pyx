@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from turboparse.models.lemmatiser.edits cimport Editor
+from turboparse.models.lemmatiser.edits cimport Editor, Script
 from turboparse.models.tagger.chain cimport softmax
 from turboparse.models.tagger.characters cimport append_encoded, casing_of
 from turboparse.score.features cimport Features, number_slots
@@ -27,6 +27,8 @@ from turboparse.treebank.sentence cimport (
 )
 
 from turboparse.score.templates import Layout
+
+cdef size_t ALL = 1 << 20  # letters
 
 
 # A word that the lexicon lacks.
@@ -68,6 +70,11 @@ cdef inline uint32_t last_letters(const vector[uint32_t]& letters, size_t most) 
     return hash_bytes(<const char*>(letters.data() + letters.size() - size), 4 * size)
 
 
+cdef uint32_t change_of(const Script* script) noexcept:
+    cdef uint32_t cut = combine(last_letters(script.front, ALL), last_letters(script.back, ALL))
+    return combine(cut, combine(last_letters(script.before, ALL), last_letters(script.after, ALL)))
+
+
 @cython.final
 cdef class Examples:
     cdef vector[Example] items
@@ -95,15 +102,14 @@ cdef class LemmaSearch(Task):
         self.editor = Editor(lemmatiser.scripts, lemmatiser.general)
         if "\t" in lemmatiser.scripts or not all([LEMMA < column < COLUMNS for column in lemmatiser.columns]):
             raise ValueError("the lemmatiser's scripts or columns are impossible")
-        self.scripts, self.lemmas = Lookup(*lemmatiser.forms.T.tolist()), Lookup(*lemmatiser.lemmas.T.tolist())
+        self.scripts = Lookup(*lemmatiser.forms.T.tolist())
+        self.lemmas = Lookup(*lemmatiser.lemmas.T.tolist())
         self.features = Features("lemma", lemmatiser.templates, WORD_LAYOUT, OPTION_LAYOUT)
-        self.weights, self.columns, self.examples = <Weights?>lemmatiser.weights, lemmatiser.columns, examples
+        self.weights, self.columns, self.examples = lemmatiser.weights, lemmatiser.columns, examples
         if self.weights is None:
             raise ValueError("the lemmatiser has no weights")
         for s in range(self.editor.scripts.size()):
-            self.changes.push_back(combine(
-                combine(last_letters(self.editor.scripts[s].front, 99), last_letters(self.editor.scripts[s].back, 99)),
-                combine(last_letters(self.editor.scripts[s].before, 99), last_letters(self.editor.scripts[s].after, 99))))
+            self.changes.push_back(change_of(&self.editor.scripts[s]))
 
     cdef Keys read(self, const Words* words, int i) noexcept nogil:
         cdef Keys keys = Keys(0, 0, 0, 0, 0)
@@ -114,7 +120,7 @@ cdef class LemmaSearch(Task):
             keys.pos = keys.pos if c else keys.tag
         self.editor.read(field(words, i, FORM))
         keys.with_tag, keys.with_pos = combine(form, keys.tag + 1), combine(form, keys.pos)
-        keys.folded = last_letters(self.editor.lower, 999)
+        keys.folded = last_letters(self.editor.lower, ALL)
         return keys
 
     cdef int look_up(self, const Keys* keys) noexcept nogil:
@@ -130,14 +136,14 @@ cdef class LemmaSearch(Task):
 
     cdef void describe(self, const Words* words, int i, const Keys* keys) noexcept nogil:
         """Make `example` of the word that was read."""
-        cdef int usual = self.scripts.get(keys.folded), script
+        cdef int usual = self.scripts.get(keys.folded), length = self.editor.letters.size(), script
         cdef bint listed = False
         cdef uint32_t lemma
         cdef Spelling spelling
         spell(field(words, i, FORM), &spelling)
         self.example.word = Word(
-            keys.pos, keys.tag, spelling.shape, casing_of(self.editor.letters.data(), self.editor.letters.size()),
-            min(self.editor.letters.size(), <size_t>8), i == 0, spelling.prefixes[1], spelling.prefixes[2],
+            keys.pos, keys.tag, spelling.shape, casing_of(self.editor.letters.data(), length),
+            min(length, 8), i == 0, spelling.prefixes[1], spelling.prefixes[2],
             spelling.suffixes[0], spelling.suffixes[1], spelling.suffixes[2], spelling.suffixes[3],
             spelling.suffixes[4])
         self.editor.find()
@@ -151,7 +157,8 @@ cdef class LemmaSearch(Task):
             self.spell_out(script, self.lemma)
             lemma = hash_bytes(self.lemma.data(), self.lemma.size())
             self.example.options.push_back(Option(
-                0, script, self.editor.scripts[script].mode, self.changes[script], (usual >= 0) + (script == usual),
+                0, script, self.editor.scripts[script].mode, self.changes[script],
+                (usual >= 0) + (script == usual),
                 self.lemmas.get(lemma), self.lemmas.get(combine(lemma, keys.pos)),
                 last_letters(self.editor.result, 2), last_letters(self.editor.result, 3),
                 min(self.editor.result.size(), <size_t>5)))
@@ -171,7 +178,8 @@ cdef class LemmaSearch(Task):
             best = o if self.scores[o] > self.scores[best] else best
         return <int>self.example.options[best].script if count else -1
 
-    cdef void write(self, const Words* words, bint replace, string& block, vector[int]& starts) noexcept nogil:
+    cdef void write(self, const Words* words, bint replace, string& block,
+                    vector[int]& starts) noexcept nogil:
         cdef const Field* columns[COLUMNS]
         cdef int i, script, at = 0
         self.text.clear()

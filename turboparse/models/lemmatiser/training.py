@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,10 +33,15 @@ LONGEST_ALIGNED = 64
 Script = tuple[Mode, str, str, str, str]
 
 
+def shared_start(ours: str, theirs: str) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
+    return next(differences, min(len(ours), len(theirs)))
+
+
 def edit_script(form: str, lemma: str) -> Script:
     """The script that keeps the longest stretch that the two have in common."""
     ours, theirs = lowered(form), lowered(lemma)
-    start, target, size = 0, 0, len(commonprefix([ours, theirs]))
+    start, target, size = 0, 0, shared_start(ours, theirs)
     if 2 * size < min(len(form), len(lemma)) and max(len(form), len(lemma)) <= LONGEST_ALIGNED:
         start, target, size = SequenceMatcher(None, ours, theirs, autojunk=False).find_longest_match()
     end = start + size
@@ -82,7 +86,9 @@ class LemmatiserTraining:
         types: dict[tuple[str, ...], int] = {}
         keys, owners, tokens = [], [], []
         for number, sentence in enumerate(sentences):
-            for place, word in enumerate(zip(*map(sentence.column, [FORM, LEMMA, *self.blank.columns]), strict=True)):
+            for place, word in enumerate(
+                zip(*map(sentence.column, [FORM, LEMMA, *self.blank.columns]), strict=True)
+            ):
                 if word[1] != "_":
                     if word not in types:
                         types[word] = len(types)
@@ -103,7 +109,9 @@ class LemmatiserTraining:
         by_pos, by_tag = _commonest(with_pos, scripts), _commonest(with_tag, scripts)
         # A whole tag needs an entry only where the coarse one would give another script.
         exceptions = with_tag[by_pos[np.searchsorted(by_pos[:, 0], with_pos), 1] != scripts]
-        forms = np.concatenate([_commonest(folded, scripts), by_pos, by_tag[np.isin(by_tag[:, 0], exceptions)]])
+        forms = np.concatenate(
+            [_commonest(folded, scripts), by_pos, by_tag[np.isin(by_tag[:, 0], exceptions)]]
+        )
         pairs = np.unique(np.concatenate([keys << 31 | folded >> 1 for keys in lemma_keys]))
         lemmas, counts = np.unique(pairs >> 31, return_counts=True)
         lemmas = np.stack([lemmas, counts.clip(0, 3)], axis=1)
@@ -121,7 +129,9 @@ class LemmatiserTraining:
         result = list(tagged)
         for fold, (partial, numbers, examples) in enumerate(self.folds, 1):
             search = self._fit(f"lemmatiser, fold {fold}", partial, examples).make_worker()
-            for number, sentence in zip(numbers, search.lemmatise([tagged[n] for n in numbers], True), strict=True):
+            for number, sentence in zip(
+                numbers, search.lemmatise([tagged[n] for n in numbers], True), strict=True
+            ):
                 result[number] = sentence
         return result
 
@@ -138,5 +148,8 @@ def train_lemmatiser(
         return None
     lemmatiser = LemmatiserTraining(sentences, options, trainer).lemmatiser
     if dev:
-        log.info("lemmatiser: dev %s, given tags", accuracies(dev, lemmatiser.worker().lemmatise(dev, True), [LEMMA]))
+        log.info(
+            "lemmatiser: dev %s, given tags",
+            accuracies(dev, lemmatiser.worker().lemmatise(dev, True), [LEMMA]),
+        )
     return lemmatiser

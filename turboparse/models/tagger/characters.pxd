@@ -47,7 +47,7 @@ cdef inline void decode(Field text, Letters& letters) noexcept nogil:
             byte = letters.back() << 6 | byte & 0x3f
             letters[letters.size() - 1] = min(byte, 0x10ffffU)
         else:
-            letters.push_back(byte & (0x7f if byte < 0x80 else 0x1f if byte < 0xe0 else 0x0f if byte < 0xf0 else 7))
+            letters.push_back(byte if byte < 0x80 else byte & (0x1f if byte < 0xe0 else 0x0f))
 
 
 cdef inline void append_encoded(uint32_t code, string& text) noexcept nogil:

@@ -50,7 +50,6 @@ class Evidence:
 @dataclass
 class Plan:
     templates: dict[str, list[str]]  # by kind of part
-    classes: int  # how many of the first classes of tags the `word` templates score
     trust: float  # the weight of the log-probabilities from the stage before
     margin: float  # tags further than this behind a word's best, in log-probability, are cut
     most: int  # and so are all beyond this many

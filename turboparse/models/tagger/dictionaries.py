@@ -39,7 +39,9 @@ def from_analyses(pairs: Iterable[tuple[str, str]]) -> Dictionary | None:
     ranks = {piece: rank for rank, piece in enumerate(ranked)}
     entries = {}
     for key, own in analyses.items():
-        kept = sorted({tuple(ranks[piece] for piece in split[analysis] if piece in ranks) for analysis in own})
+        kept = sorted(
+            {tuple(ranks[piece] for piece in split[analysis] if piece in ranks) for analysis in own}
+        )
         members = sum(1 << rank for rank in {rank for pieces in kept for rank in pieces} if rank < 64)
         heads = sorted({pieces[:1] for pieces in kept})
         entries[key] = members & 0xFFFFFFFF, members >> 32, text_hash(str(kept)), text_hash(str(heads))
@@ -75,12 +77,14 @@ def _rows(path: str, encoding: str | None, expected: str) -> Iterator[tuple[int,
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             if "\t" not in line.strip():
-                raise InputError(path, number, f"the line has one column, expected {expected}, with tabs between")
+                raise InputError(
+                    path, number, f"the line has one column, expected {expected}, with tabs between"
+                )
             yield number, line.strip().split("\t")
 
 
 def read_analyser(path: str, encoding: str | None = None) -> Dictionary | None:
-    """Lines of a form and its analyses, as hfst-lookup and flookup print them. Weights and `+?` are skipped."""
+    """Lines of a form and its analyses, as finite-state tools print them, less weights and `+?`."""
     return from_analyses(
         (form, analysis)
         for _, (form, *analyses) in _rows(path, encoding, "a form and its analyses")
@@ -94,6 +98,8 @@ def read_clusters(path: str, encoding: str | None = None) -> Dictionary | None:
     entries = []
     for number, (bits, form, *rest) in _rows(path, encoding, "a cluster's path and a form"):
         if not bits.isdecimal():
-            raise InputError(path, number, f"the line starts with {bits[:40]!r}, expected a path such as 0110")
+            raise InputError(
+                path, number, f"the line starts with {bits[:40]!r}, expected a path such as 0110"
+            )
         entries.append((-int(rest[0][:18]) if rest and rest[0].isdecimal() else 0, number, form, bits))
     return from_clusters((form, bits) for _, _, form, bits in sorted(entries))

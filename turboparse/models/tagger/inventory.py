@@ -32,7 +32,8 @@ def _column_pieces(values: set[str]) -> dict[str, list[str]]:
     if 4 * several > len(values) or any("=" in value for value in values):
         # In a chain of morphemes the last one governs the word's syntax.
         return {
-            value: found + ([f"+{found[-1]}"] if "+" in value and found else []) for value, found in pieces.items()
+            value: found + ([f"+{found[-1]}"] if "+" in value and found else [])
+            for value, found in pieces.items()
         }
     if len(values) > SMALL_INVENTORY:  # positional tags
         return {value: [f"{place}:{mark}" for place, mark in enumerate(value[:16])] for value in values}
@@ -73,9 +74,11 @@ def learn_tagset(labels: Counter[str], starts_coarse: bool) -> Tagset:
         pieces.append([piece for piece in dict.fromkeys(own) if piece != (0, pos)])
         simple.append([(0, pos), *plain])
         packed.append([(-1, "\t".join(tag))])
-    # Coarse and plain tags come first, since later stages score only the first classes.
+    # Coarse and plain tags come first, however rare they are.
     chosen = _commonest(simple, counts, CLASSES)
-    chosen += [piece for piece in _commonest(pieces, counts, CLASSES) if piece not in chosen][: CLASSES - len(chosen)]
+    chosen += [piece for piece in _commonest(pieces, counts, CLASSES) if piece not in chosen][
+        : CLASSES - len(chosen)
+    ]
     chosen += _commonest(packed, counts, -len(chosen) % 16)  # whole tags fill up the last vector
     numbers = {piece: number for number, piece in enumerate(chosen)}
     classes = [
@@ -83,7 +86,9 @@ def learn_tagset(labels: Counter[str], starts_coarse: bool) -> Tagset:
         for parts, own, whole in zip(simple, pieces, packed, strict=True)
     ]
     bits = {piece: 1 << bit for bit, piece in enumerate(_commonest(pieces, counts, 64))}
-    blanks = [sum(labels["\t".join(tag)] for tag in tags if tag[place] == "_") for place in range(len(columns))]
+    blanks = [
+        sum(labels["\t".join(tag)] for tag in tags if tag[place] == "_") for place in range(len(columns))
+    ]
     return Tagset(
         names,
         [100 * count > labels.total() for count in blanks],
@@ -121,4 +126,6 @@ class Sightings:
         ]
         rows = np.concatenate(parts, axis=1)
         keys, tags, counts = rows[:, np.argsort(rows[0], kind="stable")]
-        return TagLexicon(keys.astype(np.uint32), tags.astype(np.uint16), counts.clip(0, 0xFFFF).astype(np.uint16))
+        return TagLexicon(
+            keys.astype(np.uint32), tags.astype(np.uint16), counts.clip(0, 0xFFFF).astype(np.uint16)
+        )

@@ -52,7 +52,7 @@ cdef class Stage(Task):
     cdef void start(self, Example* example) noexcept nogil
     cdef int width(self, int i) noexcept nogil
     cdef int tag_at(self, int i, int choice) noexcept nogil
-    cdef void list_runs(self, int i, int earlier) noexcept nogil
+    cdef void list_runs(self, int i) noexcept nogil
     cdef void infer(self, int size, const Table* table) noexcept nogil
     cdef int nearest(self, int i, int gold) noexcept nogil
     cdef void teach_word(self, int i, const Table* table, Gradient& gradient) noexcept nogil

@@ -27,7 +27,6 @@ cdef enum:
     OFTEN = 30  # a guessing stage learns from about this many tokens of a type in an epoch
 
 cdef float NEGLIGIBLE = 0.02  # smaller errors in a probability are not worth an update
-cdef float GRACE = 2  # added to the first stage's margin for a tag that the form has had
 cdef float LIKELY = -2.3  # odds from which a candidate shows in its word's atoms
 
 cdef Word numbered_word
@@ -71,13 +70,14 @@ cdef inline void repeat_onto(float* sums, int count, const float* terms, int per
 @cython.final
 cdef class Stage(Task):
     def __init__(self, TagTable table not None, plan, bint guesses, Corpus corpus=None):
-        self.table, self.corpus, self.guesses, self.chained = table, corpus, guesses, "pair" in plan.templates
+        self.table, self.corpus, self.guesses = table, corpus, guesses
+        self.chained = "pair" in plan.templates
         if not (1 <= plan.most <= MOST and 0 <= plan.margin < 100 and 0 <= plan.trust <= 1) or (
             guesses and self.chained
         ):
             raise ValueError("a stage of the tagger has impossible settings")
         self.margin, self.most, self.trust = plan.margin, plan.most, plan.trust
-        self.classes = min(max(plan.classes, 1), table.class_count)
+        self.classes = table.class_count
         features = {
             kind: Features(kind, templates, WORD_LAYOUT, PART_LAYOUTS[kind])
             for kind, templates in plan.templates.items()
@@ -103,7 +103,8 @@ cdef class Stage(Task):
         self.shortlist.clear()
         for tag in range(self.table.size):
             if self.allowed == NULL or self.allowed[tag]:
-                new.tag, new.odds = tag, 1e30 if tag == gold else self.class_sum(tag) + self.table.tags[tag].prior
+                new.tag = tag
+                new.odds = 1e30 if tag == gold else self.class_sum(tag) + self.table.tags[tag].prior
                 insert(self.shortlist, 0, self.most, new)
         for new in self.shortlist:
             o = first
@@ -125,8 +126,9 @@ cdef class Stage(Task):
         for c in range(self.width(i)):
             option = &self.options[self.starts[i] + c]
             tag = &self.table.tags[option.tag]
-            self.choices[c] = Choice(tag.values, i, option.tag, tag.pos, tag.fine, min(c, 4), <int>(-1.5 * option.odds),
-                                     option.seen, option.seen_alike, option.seen_pos, option.seen_tail)
+            self.choices[c] = Choice(
+                tag.values, i, option.tag, tag.pos, tag.fine, min(c, 4), <int>(-1.5 * option.odds),
+                option.seen, option.seen_alike, option.seen_pos, option.seen_tail)
 
     cdef void score_word(self, Example* example, int i, int gold, const Table* table) noexcept nogil:
         """List the next word's options, and their scores on their own."""
@@ -162,14 +164,15 @@ cdef class Stage(Task):
         return self.starts[i + 1] - self.starts[i] if 0 <= i < <int>self.starts.size() - 1 else 1
 
     cdef int tag_at(self, int i, int choice) noexcept nogil:
-        return self.options[self.starts[i] + choice].tag if 0 <= i < <int>self.starts.size() - 1 else self.table.size
+        cdef bint inside = 0 <= i < <int>self.starts.size() - 1
+        return self.options[self.starts[i] + choice].tag if inside else self.table.size
 
-    cdef void list_runs(self, int i, int earlier) noexcept nogil:
-        """The runs that end at word i, in the chain's order, from the first `earlier` options of word i - 2."""
+    cdef void list_runs(self, int i) noexcept nogil:
+        """The runs that end at word i, in the order of the chain's edges."""
         cdef const Tag* tags = self.table.tags.data()
         cdef int z, a, b, t, t1, t2
         self.runs.clear()
-        for z in range(earlier):
+        for z in range(self.width(i - 2)):
             t2 = self.tag_at(i - 2, z)
             for a in range(self.width(i - 1)):
                 t1 = self.tag_at(i - 1, a)
@@ -194,7 +197,7 @@ cdef class Stage(Task):
             edges, pairs = self.chain.extend(self.width(i)), self.width(i - 1) * self.width(i)
             count, width = self.width(i - 2) * pairs, self.width(i)
             if count > 1:
-                self.list_runs(i, self.width(i - 2))
+                self.list_runs(i)
                 self.triple_features.score(table, self.runs.data(), count, edges)
             if pairs > 1:
                 self.run_scores.resize(pairs)
@@ -232,7 +235,8 @@ cdef class Stage(Task):
         self.list_choices(i)
         self.class_scores.assign(self.class_scores.size(), 0)
         for c in range(self.width(i)):
-            error, tag = (c == self.targets[i + 2]) - self.scores[self.starts[i] + c], &self.table.tags[self.tag_at(i, c)]
+            error = (c == self.targets[i + 2]) - self.scores[self.starts[i] + c]
+            tag = &self.table.tags[self.tag_at(i, c)]
             if abs(error) > NEGLIGIBLE / 4:
                 self.choice_features.add(table, &self.choices[c], error, gradient)
             for k in range(tag.first, tag.last):
@@ -245,7 +249,6 @@ cdef class Stage(Task):
                 self.amounts.push_back(self.class_scores[k])
         self.word_features.add_classes(table, &place, self.classes, self.changed.data(),
                                        self.amounts.data(), self.changed.size(), gradient)
-        self.class_scores.assign(self.class_scores.size(), 0)
 
     cdef void teach_runs(self, int i, const Table* table, Gradient& gradient) noexcept nogil:
         cdef const float* edges = &self.chain.edges[self.chain.edge_starts[i]]
@@ -255,7 +258,7 @@ cdef class Stage(Task):
         cdef float error
         if edges[wanted] > 1 - NEGLIGIBLE:
             return
-        self.list_runs(i, self.width(i - 2))
+        self.list_runs(i)
         self.run_scores.assign(pairs, 0)
         for e in range(<int>self.runs.size()):
             error = (e == wanted) - edges[e]
@@ -299,7 +302,8 @@ cdef class Stage(Task):
         cdef const Tag* tags = self.table.tags.data()
         cdef const float* scores = &self.scores[self.starts[i]]
         cdef Candidate* options = &self.options[self.starts[i]]
-        cdef float best = 0
+        # The commoner a word, the less likely that it has a tag which it never had in training.
+        cdef float doubt = 0.45 * (word.frequency >> 3) * self.guesses, best = 0
         cdef int c, other
         word.first = example.candidates.size()
         for c in range(self.width(i)):
@@ -308,12 +312,14 @@ cdef class Stage(Task):
             options[c].odds = logf(max(scores[c] / best, <float>1e-20)) if scores[c] < best else 0
             if self.most == 1:  # the answer's coarse tag counts as much as the whole of it
                 for other in range(self.width(i)):
-                    options[c].odds += scores[other] / best * (tags[options[other].tag].pos == tags[options[c].tag].pos)
-            if options[c].odds >= -self.margin - (GRACE if self.guesses and options[c].seen & 7 else 0):
+                    if tags[options[other].tag].pos == tags[options[c].tag].pos:
+                        options[c].odds += scores[other] / best
+            if options[c].odds >= (0 if options[c].seen else doubt) - self.margin or scores[c] == best:
                 insert(example.candidates, word.first, self.most, options[c])
         word.choices, options = example.candidates.size() - word.first, &example.candidates[word.first]
         options[0].odds = 0
-        word.tag, word.pos, word.fine = options[0].tag + 1, tags[options[0].tag].pos, tags[options[0].tag].fine
+        word.tag = options[0].tag + 1
+        word.pos, word.fine = tags[options[0].tag].pos, tags[options[0].tag].fine
         word.rival = tags[options[1].tag].fine if word.choices > 1 and options[1].odds > LIKELY else 0
         if self.guesses:
             word.guess = 0

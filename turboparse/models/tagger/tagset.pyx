@@ -17,7 +17,8 @@ cdef class TagTable:
         if tagset.rows[:, 3].sum(dtype="uint64") != self.classes.size():
             raise ValueError("the tags do not fit their classes")
         tag.last = 0
-        for (pos, fine, count, classes), values in zip(tagset.rows.tolist(), tagset.values.tolist(), strict=True):
+        rows = zip(tagset.rows.tolist(), tagset.values.tolist(), strict=True)
+        for (pos, fine, count, classes), values in rows:
             tag = Tag(values, pos, fine, tag.last, tag.last + classes, logf(count + 1) / 2)
             self.tags.push_back(tag)
         self.tags.push_back(Tag(0, 0, 0, 0, 0, 0))

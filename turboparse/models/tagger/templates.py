@@ -30,10 +30,7 @@ w-1.guess, w+1.guess, w+1.fine w+2.fine, w.form w+1.fine, w.form w-1.fine
 w.guess w-1.form, w.guess w+1.form, w.guess w-1.fine, w.guess w+1.fine, w-2.pos, w+2.pos
 """
 
-CHOICES = """
-tag, rank odds, odds w.frequency, pos odds, seen, seen_alike w.casing w.initial w.style, pos seen_pos
-tag w.form, tag w.tag, tag w-1.tag, tag w+1.tag, tag w-1.form, tag w.suffix2
-"""
+CHOICES = "tag, rank odds, odds w.frequency, seen, seen_alike w.casing w.initial w.style, tag w.form"
 
 PRUNER = {
     "word": CONTEXT
@@ -47,14 +44,13 @@ PRUNER = {
 
 DECIDER = {
     "word": CONTEXT + "w.form w+1.pos w+2.pos, w.form w-1.pos w-2.pos",
-    "choice": CHOICES,
+    "choice": CHOICES + ", pos odds, pos seen_pos, tag w.tag, tag w-1.form, tag w.suffix2",
     "pair": """
     pos1 pos, fine1 fine, tag1 tag, fine1 fine w.form, fine1 fine w-1.form, pos1 pos w.casing w-1.casing
     pos1 pos w+1.form, pos1 pos w-2.form, pos1 fine w.suffix2, pos1 pos shared, pos1 pos differing
     """,
     "triple": """
-    pos2 pos1 pos, fine2 fine1 fine, fine2 fine, pos2 pos1 pos w-1.form, fine2 fine w-1.form
-    pos2 pos1 pos w.form, pos2 pos1 pos w-2.form
+    pos2 pos1 pos, fine2 fine1 fine, pos2 pos1 pos w-1.form, fine2 fine w-1.form
     """,
 }
 

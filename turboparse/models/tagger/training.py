@@ -22,14 +22,12 @@ from turboparse.treebank.sentence import COLUMN_NAMES, FEATS, UPOS, XPOS, Senten
 
 log = logging.getLogger("turboparse")
 
-import os
-def K(name, default): return type(default)(os.environ.get(name, default))
-FOLDS = K("FOLDS", 5)
+FOLDS = 5
 RUNS_A_FOLD = 8
 CASCADE = [
-    (templates.GUESSER, Plan({}, 128, 1, K("M1", 5.0), K("N1", 20)), Recipe(K("B1", 19), K("E1", 1), rate=K("R1", 0.06), dropout=K("D1", 0.1))),
-    (templates.PRUNER, Plan({}, K("K2", 64), K("T2", 0.5), K("M2", 4.5), K("N2", 5)), Recipe(K("B2", 20), K("E2", 3), rate=K("R2", 0.05), dropout=K("D2", 0.2))),
-    (templates.DECIDER, Plan({}, K("K3", 64), K("T3", 0.5), 0, 1), Recipe(K("B3", 20), K("E3", 4), rate=K("R3", 0.04), dropout=K("D3", 0.2))),
+    (templates.GUESSER, Plan({}, trust=1, margin=7, most=20), Recipe(19, 2, rate=0.06, dropout=0.1)),
+    (templates.PRUNER, Plan({}, trust=0.5, margin=4.5, most=5), Recipe(20, 4, rate=0.05, dropout=0.35)),
+    (templates.DECIDER, Plan({}, trust=0.5, margin=0, most=1), Recipe(20, 6, rate=0.04, dropout=0.35)),
 ]
 
 Labels = Sequence[Sequence[str]]
@@ -44,7 +42,9 @@ class TaggerOptions:
 def dealt_folds(count: int) -> list[tuple[list[int], list[int]]]:
     """As `folds`, but each holds several runs of sentences, since treebanks are often sorted by genre."""
     order = sorted(range(count), key=lambda number: number * FOLDS * RUNS_A_FOLD // count % FOLDS)
-    return [([order[n] for n in seen], [order[n] for n in held_out]) for seen, held_out in folds(count, FOLDS)]
+    return [
+        ([order[n] for n in seen], [order[n] for n in held_out]) for seen, held_out in folds(count, FOLDS)
+    ]
 
 
 def tag_columns(sentences: Sequence[Sentence], hints: Sequence[str] = ()) -> list[int]:
@@ -83,7 +83,9 @@ class TaggerTraining:
             for number in held_out:
                 self.corpus.fill(number, sentences[number], gold[number], reader)
 
-        self.tagger = Tagger(list(columns), tagset, sightings.lexicon(sorted(self.taught)), options.evidence, [])
+        self.tagger = Tagger(
+            list(columns), tagset, sightings.lexicon(sorted(self.taught)), options.evidence, []
+        )
         for level, (texts, plan, recipe) in enumerate(CASCADE, 1):
             if level > 1:
                 self._run_held_out()
@@ -95,12 +97,15 @@ class TaggerTraining:
         return [number for number in numbers if number in self.taught] or sorted(self.taught)
 
     def _scaled(self, recipe: Recipe) -> Recipe:
-        bits = table_bits(K("TB", 20) * self.words, 12, max(recipe.bits - self.options.shrink, 12))
+        bits = table_bits(30 * self.words, 12, max(recipe.bits - self.options.shrink, 12))
         # A small treebank needs more passes to make as many steps.
-        return replace(recipe, bits=bits, epochs=recipe.epochs * (1 + (self.words < 60_000) + 4 * (self.words < 5000)))
+        repeats = 4 if self.words < 5000 else 2 if self.words < 60_000 else 1
+        return replace(recipe, bits=bits, epochs=recipe.epochs * repeats)
 
     def _fit(self, suffix: str, numbers: Sequence[int]) -> Weights:
-        return self.trainer.fit(f"{self.name} {self.level}{suffix}", self._stage, self._taught(numbers), self.recipe)
+        return self.trainer.fit(
+            f"{self.name} {self.level}{suffix}", self._stage, self._taught(numbers), self.recipe
+        )
 
     def _stage(self) -> Stage:
         return Stage(self.table, self.plan, self.level == 1, self.corpus)
@@ -111,7 +116,9 @@ class TaggerTraining:
         for fold_weights, (_, held_out) in zip(weights, self.folds, strict=True):
             self._stage().run(fold_weights, held_out)
         recall, size = self.corpus.coverage()
-        log.debug("%s %d: keeps %.2f%% of gold tags at %.2f a word", self.name, self.level, 100 * recall, size)
+        log.debug(
+            "%s %d: keeps %.2f%% of gold tags at %.2f a word", self.name, self.level, 100 * recall, size
+        )
 
     def held_out_labels(self) -> list[list[str]]:
         """The training sentences' labels, each predicted by a tagger that has not seen it. Call it once."""
@@ -142,7 +149,9 @@ def accuracies(gold: Sequence[Sentence], system: Sequence[Sentence], columns: Se
     """For the log: the share of words whose values are exactly right."""
 
     def accuracy(column: int) -> float:
-        pairs = (zip(g.column(column), s.column(column), strict=True) for g, s in zip(gold, system, strict=True))
+        pairs = (
+            zip(g.column(column), s.column(column), strict=True) for g, s in zip(gold, system, strict=True)
+        )
         return 100 * sum(ours == theirs for pair in pairs for ours, theirs in pair) / sum(map(len, gold))
 
     return ", ".join(f"{COLUMN_NAMES[column]} {accuracy(column):.2f}" for column in columns)

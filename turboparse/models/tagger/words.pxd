@@ -38,7 +38,8 @@ cdef class WordReader:
     cdef const Sighting* find_parts(self, Field form, Word* word) noexcept nogil
     cdef void list_seen(self, uint32_t form, const Sighting* tail, Word* word,
                         vector[Candidate]& candidates) noexcept nogil
-    cdef void describe(self, Field form, uint64_t hints, Word* word, vector[Candidate]& candidates) noexcept nogil
+    cdef void describe(self, Field form, uint64_t hints, Word* word,
+                       vector[Candidate]& candidates) noexcept nogil
 
 
 @cython.final

@@ -153,8 +153,8 @@ cdef class WordReader:
         while seen.count and seen - own < MOST_SEEN:
             alike = count_of(capital, seen.tag)
             alike = alike if word.casing > LOWER else seen.count - alike
-            candidates.push_back(Candidate(seen.tag, 0, share(seen.count, word.count), share(alike, all_alike), 0,
-                                           count_of(tail, seen.tag) > 0))
+            candidates.push_back(Candidate(seen.tag, 0, share(seen.count, word.count),
+                                           share(alike, all_alike), 0, count_of(tail, seen.tag) > 0))
             seen += 1
         seen = tail
         while seen.count and seen - tail < 4:
@@ -163,7 +163,8 @@ cdef class WordReader:
             seen += 1
         word.choices = candidates.size() - word.first
 
-    cdef void describe(self, Field form, uint64_t hints, Word* word, vector[Candidate]& candidates) noexcept nogil:
+    cdef void describe(self, Field form, uint64_t hints, Word* word,
+                       vector[Candidate]& candidates) noexcept nogil:
         """Fill in a blank word, with the tags that the lexicon suggests as its candidates."""
         cdef Spelling spelling
         spell(form, &spelling)
@@ -189,7 +190,7 @@ cdef void begin(Example* example, int size) noexcept nogil:
 
 
 cdef void note_style(Example* example) noexcept nogil:
-    """Set the atoms that say how far capitals can be trusted. On entry `initial` marks all but punctuation."""
+    """Set the atoms that say how far to trust capitals. On entry `initial` marks all but punctuation."""
     cdef Word* words = words_of(example)
     cdef int cased = 0, capitals = 0, upper = 0, style, i
     cdef bint started = False
@@ -197,7 +198,7 @@ cdef void note_style(Example* example) noexcept nogil:
         cased += words[i].casing != UNCASED
         capitals += words[i].casing > LOWER
         upper += words[i].casing == UPPER
-    style = 1 if not capitals else 2 if 2 * upper > cased else 3 if capitals == cased else 4 + (2 * capitals > cased)
+    style = 1 + (capitals > 0) + (2 * capitals > cased) + (capitals == cased) if 2 * upper <= cased else 5
     for i in range(example.size):
         words[i].style = style
         words[i].initial, started = not started, started or words[i].initial

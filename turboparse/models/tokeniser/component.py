@@ -40,7 +40,7 @@ class Numbering:
         for sentence in sentences:
             block, self.count = sentence.block, self.count + 1
             rest = block.removeprefix(NEW_PARAGRAPH)
-            # CoNLL-U allows no new paragraph after SpaceAfter=No, as at the end of a file with no last newline.
+            # CoNLL-U allows no new paragraph after SpaceAfter=No, which may end a file.
             mark = NEW_PARAGRAPH if len(rest) < len(block) and not self.runs_on else b""
             self.runs_on = _ends_without_space(block)
             block = b"%b# sent_id = %d\n%b" % (mark, self.count, rest)

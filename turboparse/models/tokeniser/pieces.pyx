@@ -133,9 +133,11 @@ cdef class Text:
             end = end if among(letter, ".,;:!?'*([") else at
 
     cdef int end_of_address(self, int start) noexcept nogil:
-        cdef int at = start, end = start
+        cdef int at = start
         cdef bint dotted = False
-        while at - start < LONGEST_NAME and (is_ascii_alphanumeric(self.letters[at]) or among(self.letters[at], "._+-")):
+        while at - start < LONGEST_NAME and (
+            is_ascii_alphanumeric(self.letters[at]) or among(self.letters[at], "._+-")
+        ):
             at += 1
         if self.letters[at] != c"@":
             return start
@@ -145,7 +147,7 @@ cdef class Text:
         ):
             dotted |= self.letters[at] == c"."
             at += 1
-        return at if dotted else end
+        return at if dotted else start
 
     cdef bint has_onset(self, int at) noexcept nogil:
         cdef uint64_t key = 0
@@ -156,14 +158,15 @@ cdef class Text:
 
     cdef int end_of_piece(self, int start) noexcept nogil:
         cdef int kind = self.kinds[start], at = start + 1, following
+        cdef bint clings
         if kind == FLAG and self.kinds[at] == FLAG:
             at += 1
         while True:
             following = self.kinds[at]
             if following == kind == LETTER and not self.onsets.empty() and self.has_onset(at):
                 return at
-            if not (following == MARK or following == JOINER or (following == kind and (kind == LETTER or kind == DIGIT))
-                    or (self.kinds[at - 1] == JOINER and following != SPACE)):
+            clings = following == MARK or following == JOINER or self.kinds[at - 1] == JOINER
+            if following == SPACE or not (clings or following == kind and (kind == LETTER or kind == DIGIT)):
                 return at
             at += 1
 

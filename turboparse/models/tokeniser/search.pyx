@@ -16,7 +16,6 @@ from turboparse.models.tagger.characters cimport LOWER
 from turboparse.models.tokeniser.pieces cimport (
     CLOSING,
     DIGIT,
-    LETTER,
     OPENING,
     PADDING,
     QUOTE,
@@ -119,7 +118,8 @@ cdef class Segmenter(Task):
         self.editor = Editor(tokeniser.scripts, len(tokeniser.scripts))
         self.writer = SentenceWriter(self.text, self.editor)
         self.gap_features, self.expansion_features, self.break_features = [
-            Features(kind, tokeniser.templates[kind], PIECE_LAYOUT, layout) for kind, layout in PART_LAYOUTS.items()
+            Features(kind, tokeniser.templates[kind], PIECE_LAYOUT, layout)
+            for kind, layout in PART_LAYOUTS.items()
         ]
         self.weights, self.examples = tokeniser.weights, examples
         if self.weights is None:
@@ -128,7 +128,7 @@ cdef class Segmenter(Task):
             self.bridges[pair] = pair in tokeniser.bridges
 
     cdef bint decide(self, Features features, const void* part, float prior, int at, int mark) noexcept nogil:
-        """`prior` is the answer of a model that has learned nothing. The gold one is a mark of a character."""
+        """`prior` is the score before any learning. The gold answer is a mark of the character `at`."""
         cdef float score, error
         features.score(self.table, part, 1, &score)
         if self.gold == NULL:
@@ -143,13 +143,13 @@ cdef class Segmenter(Task):
     cdef bint ends_token(self, const Piece* pieces, Gap* gap, int start) noexcept nogil:
         cdef const Piece* piece = pieces + gap.w_word
         cdef int end = (piece - 1).end, closing = (piece - 1).closing
-        if piece.spaced and not (
-            piece.start == end + 1 and self.bridges[16 * closing + piece.opening] and self.text.letters[end] >= c" "
-        ):
+        cdef bint one_space = piece.start == end + 1 and self.text.letters[end] >= c" "
+        if piece.spaced and not (one_space and self.bridges[16 * closing + piece.opening]):
             return True
-        gap.known, gap.known_longer = self.text.entry(start, end) > 0, self.text.entry(start, piece.end) > 0
+        gap.known = self.text.entry(start, end) > 0
+        gap.known_longer = self.text.entry(start, piece.end) > 0
         gap.known_ahead = self.text.entry(start, (piece + 1).end) > 0
-        cdef bint within = LETTER <= closing <= DIGIT and LETTER <= piece.opening <= DIGIT and not piece.spaced
+        cdef bint within = closing <= DIGIT and piece.opening <= DIGIT and not piece.spaced
         return self.decide(self.gap_features, gap, -1 if within else 1, end - 1, ENDS_TOKEN)
 
     cdef int find_tokens(self) noexcept nogil:
@@ -162,10 +162,12 @@ cdef class Segmenter(Task):
         self.tokens.clear()
         pad(self.tokens)
         for p in range(count):
-            gap.token, gap.token_shape = combine(gap.token, pieces[p].form), combine(gap.token_shape, pieces[p].shape)
+            gap.token = combine(gap.token, pieces[p].form)
+            gap.token_shape = combine(gap.token_shape, pieces[p].shape)
             gap.w_word, gap.pieces = p + 1, min(p - first, 4)
             if p + 1 == count or self.ends_token(pieces, &gap, pieces[first].start):
-                self.tokens.push_back(pieces[p] if p == first else self.text.describe(pieces[first].start, pieces[p].end))
+                self.tokens.push_back(
+                    pieces[p] if p == first else self.text.describe(pieces[first].start, pieces[p].end))
                 first, gap.token, gap.token_shape = p + 1, 0, 0
         pad(self.tokens)
         count = self.tokens.size() - 2 * PADDING
@@ -213,13 +215,14 @@ cdef class Segmenter(Task):
         """Take token t, which is not the last, into the sentence so far."""
         cdef const Piece* token = &self.tokens[t + PADDING]
         cdef int size = t + 1 - place.first_word
-        place.w_word, place.size, place.remaining = t + 1, size_class(size), size_class(self.remaining[t + 1])
+        place.w_word, place.size = t + 1, size_class(size)
+        place.remaining = size_class(self.remaining[t + 1])
         place.tags |= 1ULL << (token.pos & 63)
         place.brackets = token.opening == OPENING or (place.brackets and token.opening != CLOSING)
         place.quotes ^= token.opening == token.closing == QUOTE
         place.cased |= token.casing == LOWER
-        cdef bint stops = token.opening == STOP and (token + 1).casing != LOWER and (token + 1).opening <= DIGIT
-        cdef float prior = (1 if stops else -3) + max(size - LONG, 0) / <float>40
+        cdef bint opens = (token + 1).casing != LOWER and (token + 1).opening <= DIGIT
+        cdef float prior = (1 if token.opening == STOP and opens else -3) + max(size - LONG, 0) / <float>40
         return self.decide(self.break_features, place, prior, token.end - 1, ENDS_SENTENCE)
 
     cdef void segment(self, Field source, bint starts_paragraph, vector[string]& blocks) noexcept nogil:
@@ -239,7 +242,8 @@ cdef class Segmenter(Task):
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         cdef const string* text = &self.examples.texts[number]
         cdef vector[string] unused
-        self.table, self.gold, self.gradient, self.loss = lesson.table, self.examples.marks[number].data(), &gradient, 0
+        self.table, self.gradient, self.loss = lesson.table, &gradient, 0
+        self.gold = self.examples.marks[number].data()
         self.gap_features.drop_out(lesson.dropout, lesson.seed)
         self.expansion_features.drop_out(lesson.dropout, lesson.seed)
         self.break_features.drop_out(lesson.dropout, lesson.seed)
@@ -257,7 +261,7 @@ cdef class Segmenter(Task):
             try:
                 texts.push_back(passage.text.encode())
             except UnicodeEncodeError:
-                raise passage.error("the text holds half of a surrogate pair, which is no character") from None
+                raise passage.error("the text holds a lone surrogate, which is no character") from None
         self.table = &self.weights.table
         self.gold = NULL
         with nogil:

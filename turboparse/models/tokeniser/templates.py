@@ -30,7 +30,8 @@ w-1.form, w.form, w-2.form, w+1.form, w-1.form w.form, w-2.form w-1.form, w.form
 w.form w.casing, w-1.form w.casing w.spaced, w-1.form w.casing w.habit, w-1.closing w.form w.casing
 w-1.closing w.opening w.casing w.spaced, w-1.shape w.shape w.spaced, w-2.shape w-1.shape w.shape
 w-1.shape w.shape w+1.shape w+1.spaced, w-2.closing w-1.closing w-1.spaced w.spaced w.casing
-w-1.casing w-1.habit w.casing w.habit, w.casing w.habit w+1.casing w+1.habit, w-1.closing w.casing w.habit w.pos
+w-1.casing w-1.habit w.casing w.habit, w.casing w.habit w+1.casing w+1.habit
+w-1.closing w.casing w.habit w.pos
 w-1.pos w.pos w.casing, w-2.pos w-1.pos w.pos, w-1.pos w.pos w+1.pos, w.pos w+1.pos w+2.pos w.casing
 w-1.form w.pos w+1.pos, w-1.pos w.form, w-2.pos w-1.form, w-1.suffix2 w.casing, w.suffix2 w.casing
 w-2.length w-2.shape w-1.form, w-3.shape w-2.shape w-1.shape, w-1.closing w.shape w+1.shape w+2.shape

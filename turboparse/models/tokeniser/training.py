@@ -6,14 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
 
 from turboparse.learn.loop import Recipe, Trainer, table_bits
 from turboparse.models.lemmatiser.edits import Mode, lowered, pack
-from turboparse.models.lemmatiser.training import Script
+from turboparse.models.lemmatiser.training import Script, shared_start
 from turboparse.models.tokeniser.component import Tokeniser
 from turboparse.models.tokeniser.pieces import Kind, kind_of, script_of
 from turboparse.models.tokeniser.search import ENDS_SENTENCE, ENDS_TOKEN, SCRIPT, Examples, Segmenter
@@ -25,11 +24,9 @@ from turboparse.treebank.sentence import Sentence
 
 log = logging.getLogger("turboparse")
 
-import os
-def K(name, default): return type(default)(os.environ.get(name, default))
-KNOWN = K("KN", 3)  # rarer tokens stay out of the lexicon, so that training sees unknown ones
+KNOWN = 3  # rarer tokens stay out of the lexicon, so that training sees unknown ones
 PRODUCTIVE = 3  # an expansion applies to new words once it was seen with this many stems
-SENTENCES_A_PASSAGE = K("SP", 4)
+SENTENCES_A_PASSAGE = 4
 STARTS_PARAGRAPH = re.compile(rb"^# ?new(par|doc)\b", re.MULTILINE)
 
 Tokens = Sequence[list[Token]]
@@ -68,7 +65,7 @@ def _expansions(form: str, words: tuple[str, ...]) -> Iterator[tuple[Script, str
     """Each way to see one of the words as a stem that stands in the token, and that stem."""
     for place, word in enumerate(words):
         start = form.find(word[:3]) if place else 0
-        stem = commonprefix([form[start:], word])
+        stem = word[: shared_start(form[start:], word)]
         if start >= 0 and len(stem) >= 3 and stem[0].isalpha() and stem != form:
             before = "".join(f"{other}\t" for other in words[:place])
             after = "\t".join([word[len(stem) :], *words[place + 1 :]])
@@ -90,7 +87,9 @@ def _scripts(sentences: Tokens) -> dict[tuple[str, tuple[str, ...]], Script]:
     for form, words in fused:
         # A stem too short to count for a script may still use it, as `it` does in it's.
         ending: Script = Mode.KEPT, "", form.removeprefix(words[0]), "", "\t".join(["", *words[1:]])
-        options = [script for script, _ in _expansions(form, words)] + [ending] * (0 < len(ending[2]) < len(form))
+        options = [script for script, _ in _expansions(form, words)] + [ending] * (
+            0 < len(ending[2]) < len(form)
+        )
         general = [script for script in options if len(stems[script]) >= PRODUCTIVE]
         whole: Script = Mode.ABSENT, "", form, "", "\t".join(words)
         scripts[form, words] = max(general, key=lambda script: len(stems[script]), default=whole)
@@ -98,7 +97,9 @@ def _scripts(sentences: Tokens) -> dict[tuple[str, tuple[str, ...]], Script]:
 
 
 def _lexicon(sentences: Tokens) -> NDArray[np.uint32]:
-    seen = Counter((token.form, token.tag, place > 0) for tokens in sentences for place, token in enumerate(tokens))
+    seen = Counter(
+        (token.form, token.tag, place > 0) for tokens in sentences for place, token in enumerate(tokens)
+    )
     tags: defaultdict[int, Counter[str]] = defaultdict(Counter)
     capitals: defaultdict[int, Counter[bool]] = defaultdict(Counter)
     for (form, tag, within), count in seen.items():
@@ -139,7 +140,9 @@ def train_tokeniser(sentences: Sequence[Sentence], trainer: Trainer, shrink: int
     """`shrink` is how many times to halve the largest size of the weight table."""
     tokens = list(map(tokens_of, sentences))
     if not has_spacing(tokens):
-        log.info("tokeniser: the treebank has no SpaceAfter=No, so punctuation is spaced as is usual in print")
+        log.info(
+            "tokeniser: the treebank has no SpaceAfter=No, so punctuation is spaced as is usual in print"
+        )
         for number, row in enumerate(tokens):
             guess_spacing(row, number)
     unspaced, onsets = _inner_boundaries(tokens)
@@ -153,7 +156,7 @@ def train_tokeniser(sentences: Sequence[Sentence], trainer: Trainer, shrink: int
 
     bridges = _bridges(tokens, unspaced)
     blank = Tokeniser(unspaced, onsets, bridges, pack(numbers), _lexicon(tokens), TEMPLATES, Weights.zeros(8))
-    bits = table_bits(8 * sum(map(len, tokens)), 14, max(K("B", 19) - shrink, 14))
-    recipe = Recipe(bits, K("E", 8), rate=K("R", 0.1), dropout=K("D", 0.2))
+    bits = table_bits(8 * sum(map(len, tokens)), 14, max(19 - shrink, 14))
+    recipe = Recipe(bits, 8, rate=0.1, dropout=0.2)
     weights = trainer.fit("tokeniser", lambda: Segmenter(blank, examples), range(len(passages)), recipe)
     return replace(blank, weights=weights)

@@ -3,7 +3,14 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from turboparse.models.tagger.characters cimport UPPER, append_encoded, casing_of, is_upper, to_lower, to_upper
+from turboparse.models.tagger.characters cimport (
+    UPPER,
+    append_encoded,
+    casing_of,
+    is_upper,
+    to_lower,
+    to_upper,
+)
 from turboparse.models.tokeniser.pieces cimport SPACE
 from turboparse.treebank.sentence cimport Field
 
@@ -31,7 +38,8 @@ cdef void restore_case(Editor editor) noexcept nogil:
     cdef bint spells = True, upper = casing_of(editor.letters.data(), size) == UPPER
     for at in range(editor.result.size()):
         if editor.result[at] != c"\t":
-            spells, used = spells and used < size and to_lower(editor.result[at]) == editor.lower[used], used + 1
+            spells = spells and used < size and to_lower(editor.result[at]) == editor.lower[used]
+            used += 1
     used = 0
     for at in range(editor.result.size()):
         if editor.result[at] == c"\t":
