@@ -4,16 +4,8 @@
 // atom of each template, and its weight's index is the key's top bits (multiply-shift hashing). The
 // sum splits by word, so each word's share is computed once a sentence, as its row.
 #pragma once
+#include "dispatch.h"
 #include "engine.h"
-
-#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_ADDRESS__)
-#define FOR_EACH_CPU
-#elif __GNUC__ >= 12
-#define FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
-#endif
-#define INLINE static inline __attribute__((always_inline))
 
 FOR_EACH_CPU static void fill_rows(const Program* compiled, const Context* context, int first, int last) {
     const Program program = *compiled;
@@ -68,6 +60,22 @@ FOR_EACH_CPU static int part_features(const Program* program, const Context* con
     return list_features(*program, *context, (const Slot*)part, shift, stride, indices, templates);
 }
 
+typedef int16_t Shorts __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
+
+// The sum of a set's weights. A loop over its members would end on a mispredicted branch.
+INLINE int masked_sum(const int16_t* weights, uint64_t set) {
+    const Shorts bits = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN};
+    Shorts sum = {};
+    for (int first = 0; first < SET_SIZE; first += LANES) {
+        if (first == 2 * LANES && !(set >> first)) break;
+        sum += *(const Shorts*)(weights + first) & ((bits & (int16_t)(set >> first)) != 0);
+    }
+    int total = 0;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < LANES; lane++) total += sum[lane];
+    return total;
+}
+
 INLINE int frozen_sum(const Program& program, const Slot* words, const Slot* part, const Slot* index,
                       const int16_t* weights) {
     int sum = 0, t = 0;
@@ -76,9 +84,7 @@ INLINE int frozen_sum(const Program& program, const Slot* words, const Slot* par
         asm("" : "+r"(sum));  // plain loads beat what the vectoriser makes of this loop
     }
     for (; t < program.plain; t++) sum += weights[index[t]];
-    for (; t < program.templates; t++)
-        for (uint64_t set = set_members(program, words, part, t); set; set &= set - 1)
-            sum += weights[index[t] + __builtin_ctzll(set)];
+    for (; t < program.templates; t++) sum += masked_sum(weights + index[t], set_members(program, words, part, t));
     return sum;
 }
 
@@ -124,7 +130,6 @@ FOR_EACH_CPU static void sum_weights(const Program* compiled, const Context* con
 // Frozen weights have 12 bits, so sixteen rows add up in 16-bit lanes before they need widening.
 INLINE void frozen_row_sum(const Table& table, const Slot* index, int features, int width, float* scores) {
     enum { WIDE = 2 * LANES, SAFE = 32767 / LARGEST_WEIGHT };
-    typedef int16_t Shorts __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
     for (int c = 0; c < width; c += WIDE) {
         int32_t total[WIDE] = {};
         for (int first = 0; first < features; first += SAFE) {

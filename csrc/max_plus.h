@@ -4,17 +4,13 @@
 #include <cmath>
 #include <cstring>
 
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define MAX_PLUS_CLONES __attribute__((target_clones("avx2", "default")))
-#else
-#define MAX_PLUS_CLONES
-#endif
+#include "dispatch.h"
 
 enum { MAX_PLUS_LANES = 16 };
 
 // out[i] = max over t < terms of a[i + t * row] + b[i + t - t * row], for i < count: each term takes the
 // left span one wider and the right span one narrower. Reads up to MAX_PLUS_LANES values past `count`.
-MAX_PLUS_CLONES static void max_plus(double* out, int count, const double* a, const double* b, long row,
+FOR_EACH_CPU static void max_plus(double* out, int count, const double* a, const double* b, long row,
                                      int terms) {
     for (int first = 0; first < count; first += MAX_PLUS_LANES) {
         double best[MAX_PLUS_LANES];

@@ -18,7 +18,25 @@ cdef inline float best_chance(const Candidates* arcs, int m) noexcept nogil:
     return best
 
 
-cdef void widen(const Candidates* narrow, int n, Candidates* wide) noexcept nogil:
+cdef void narrow(const Candidates* wide, int n, float margin, const int* tree, Candidates* kept) noexcept nogil:
+    """Keep the heads within `margin` of each word's best, and those of `tree` if there is one."""
+    cdef int m, i, size = wide.start[n + 1]
+    cdef float least
+    kept.start.resize(n + 2)
+    if <int>kept.heads.size() < size:
+        kept.heads.resize(size)
+        kept.chances.resize(size)
+        kept.roles.resize(size)
+    size = 0
+    for m in range(1, n + 1):
+        kept.start[m], least = size, best_chance(wide, m) - margin
+        for i in range(wide.start[m], wide.start[m + 1]):
+            kept.heads[size], kept.chances[size], kept.roles[size] = wide.heads[i], wide.chances[i], wide.roles[i]
+            size += (wide.chances[i] >= least) | (tree != NULL and wide.heads[i] == tree[m])
+    kept.start[n + 1] = size
+
+
+cdef void widen(const Candidates* few, int n, Candidates* wide) noexcept nogil:
     """Let every word also attach to the root and to either neighbour."""
     cdef int[3] extra
     cdef int m, i, e, extras
@@ -31,13 +49,13 @@ cdef void widen(const Candidates* narrow, int n, Candidates* wide) noexcept nogi
         extras = 1 + (m > 1)
         extra[extras] = m + 1
         extras += m < n
-        i, e = narrow.start[m], 0
-        while i < narrow.start[m + 1] or e < extras:
-            if e == extras or i < narrow.start[m + 1] and narrow.heads[i] <= extra[e]:
-                e += e < extras and narrow.heads[i] == extra[e]
-                wide.heads.push_back(narrow.heads[i])
-                wide.chances.push_back(narrow.chances[i])
-                wide.roles.push_back(narrow.roles[i])
+        i, e = few.start[m], 0
+        while i < few.start[m + 1] or e < extras:
+            if e == extras or i < few.start[m + 1] and few.heads[i] <= extra[e]:
+                e += e < extras and few.heads[i] == extra[e]
+                wide.heads.push_back(few.heads[i])
+                wide.chances.push_back(few.chances[i])
+                wide.roles.push_back(few.roles[i])
                 i += 1
             else:
                 wide.heads.push_back(extra[e])
@@ -54,6 +72,7 @@ cdef class Cutter:
     cdef Batch batch
     cdef Decoder decoder
     cdef Parts parts
+    cdef Candidates widened
 
     def __init__(self, Batch batch not None, Decoder decoder not None):
         self.batch, self.decoder, self.parts = batch, decoder, Parts()
@@ -67,26 +86,19 @@ cdef class Cutter:
 
     cdef void cut(self, Example* example, float margin) noexcept nogil:
         cdef Candidates* kept = &example.candidates
-        cdef int m, i, first, size = 0
-        cdef float least
-        if self.best_tree(&example.proposed, example):
-            kept.start.swap(example.proposed.start)
-            kept.heads.swap(example.proposed.heads)
-            kept.chances.swap(example.proposed.chances)
-            kept.roles.swap(example.proposed.roles)
-        else:
-            widen(&example.proposed, example.n, kept)
-            self.best_tree(kept, example)
+        cdef const Candidates* wide = &example.proposed
+        cdef int m, i
+        narrow(wide, example.n, margin, NULL, kept)
+        if not self.best_tree(kept, example):
+            if not self.best_tree(wide, example):
+                widen(wide, example.n, &self.widened)
+                wide = &self.widened
+                self.best_tree(wide, example)
+            narrow(wide, example.n, margin, example.heads.data(), kept)
         for m in range(1, example.n + 1):
-            first, least = kept.start[m], best_chance(kept, m) - margin
-            kept.start[m] = size
-            for i in range(first, kept.start[m + 1]):
-                kept.heads[size], kept.chances[size] = kept.heads[i], kept.chances[i]
-                kept.roles[size] = kept.roles[i]
+            for i in range(kept.start[m], kept.start[m + 1]):
                 if kept.heads[i] == example.heads[m]:
                     example.words[m].role = kept.roles[i]
-                size += (kept.chances[i] >= least) | (kept.heads[i] == example.heads[m])
-        kept.start[example.n + 1] = size
         follow_heads(example)
 
     def run(self, float margin):

@@ -18,42 +18,17 @@ from turboparse.score.arcs import ARC_LAYOUT
 from turboparse.score.batch import WORD_LAYOUT
 from turboparse.score.reach import PLACES
 
+
+cdef extern from "softmax.h" nogil:
+    float softmax(float* scores, int count, float* odds)
+    void softmax_rows(float* scores, int rows, float* totals, unsigned char* best)
+
 cdef enum:
     MOST_HEADS = 16
+    ROOM = 2 * WINDOW + 16  # for one word's heads, read in whole vectors
 
 cdef float NEGLIGIBLE = 0.02  # smaller gradients cost time and fill the table with noise
 cdef float HOPELESS = -8  # a head that scores this far below the best is not even proposed
-
-
-cdef inline float quick_exp(float x) noexcept nogil:
-    """exp(x) for x <= 0 as (1 + x/256)**256, which is close enough and vectorises."""
-    cdef float y = max(<float>1 + x / <float>256, <float>0.8)
-    cdef int _
-    for _ in range(8):
-        y *= y
-    return y
-
-
-cdef inline float normalise(float* scores, unsigned char* best) noexcept nogil:
-    """Turn an arc's scores for the roles into probabilities, and return the log of their normaliser."""
-    cdef float[4] tops = [scores[0], scores[1], scores[2], scores[3]]
-    cdef float[4] sums = [0, 0, 0, 0]
-    cdef float top, total
-    cdef int r, first = ROLES
-    for r in range(ROLES):
-        tops[r & 3] = max(tops[r & 3], scores[r])
-    top = max(max(tops[0], tops[1]), max(tops[2], tops[3]))
-    for r in range(ROLES):
-        first = min(first, r if scores[r] == top else <int>ROLES - 1)
-    for r in range(ROLES):
-        scores[r] = quick_exp(scores[r] - top)
-    for r in range(ROLES):
-        sums[r & 3] += scores[r]
-    total = (sums[0] + sums[1]) + (sums[2] + sums[3])
-    for r in range(ROLES):
-        scores[r] *= 1 / total
-    best[0] = first
-    return top + logf(total)
 
 
 @cython.final
@@ -72,15 +47,15 @@ cdef class Pruner(Task):
         self.features = Features("pruner", templates, WORD_LAYOUT, ARC_LAYOUT)
         if role_templates:
             self.role_features, self.has_roles = Features("roles", role_templates, WORD_LAYOUT, ARC_LAYOUT), True
-            self.role_odds.resize((2 * WINDOW + 1) * ROLES)
+            self.role_odds.resize(<int>ROOM * ROLES)
         self.reach = [WINDOW] * PLACES if reach is None else reach.tobytes()
         if self.reach.size() != PLACES:
             raise ValueError("the table of reach has the wrong size")
-        self.heads.resize(2 * WINDOW + 2)
-        self.arcs.resize(2 * WINDOW + 1)
-        self.scores.resize(2 * WINDOW + 1)
-        self.odds.resize(2 * WINDOW + 1)
-        self.roles.resize(2 * WINDOW + 1)
+        self.heads.resize(ROOM)
+        self.arcs.resize(ROOM)
+        self.scores.resize(ROOM)
+        self.odds.resize(ROOM)
+        self.roles.resize(ROOM)
 
     cdef int list_heads(self, const Example* example, int m) noexcept nogil:
         cdef const Candidates* kept = &example.candidates
@@ -106,28 +81,19 @@ cdef class Pruner(Task):
         """Score m's listed heads relative to the best. `odds` gets the exponentials; returns their sum."""
         cdef float* scores = self.scores.data()
         cdef float* odds = self.odds.data()
-        cdef float best, total = 0
-        cdef int i
         if count == 1 and not self.has_roles:
             scores[0], odds[0] = 0, 1
             return 1
         describe_arcs(example, m, self.heads.data(), count, self.arcs.data())
         if not example.candidates.start.empty():
             add_guidance(example, example.candidates.start[m], count, self.arcs.data())
-        self.features.score(table, self.arcs.data(), count, scores)
+        scores[0] = 0
+        if count > 1:
+            self.features.score(table, self.arcs.data(), count, scores)
         if self.has_roles:
             self.role_features.score_classes(table, self.arcs.data(), count, ROLES, self.role_odds.data())
-            for i in range(count):
-                scores[i] += normalise(&self.role_odds[i * ROLES], &self.roles[i])
-        best = scores[0]
-        for i in range(count):
-            best = max(best, scores[i])
-        for i in range(count):
-            scores[i] -= best
-            odds[i] = quick_exp(scores[i])
-        for i in range(count):
-            total += odds[i]
-        return total
+            softmax_rows(self.role_odds.data(), count, scores, self.roles.data())
+        return softmax(scores, count, odds)
 
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         cdef const Example* example = &self.batch.examples[number]

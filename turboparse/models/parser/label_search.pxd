@@ -46,7 +46,7 @@ cdef class LabelSearch(Task):
     cdef int labels, classes
     cdef vector[int] families  # by label: the class that it shares with its kin, or -1
     cdef vector[float] on_root, on_word  # 0 for a label that may stand there, else FORBIDDEN
-    cdef vector[int] with_kin
+    cdef vector[int] with_kin, near
     cdef vector[int] first_child, children, order, sizes, answer
     cdef vector[Link] links
     cdef vector[float] scores
@@ -57,7 +57,7 @@ cdef class LabelSearch(Task):
                        const int* labels) noexcept nogil
     cdef Path extended(self, int i, const Path* before, int label, float score) noexcept nogil
     cdef Step step(self, int i, const Path* before, int label) noexcept nogil
-    cdef int list_options(self, const float* scores, const float* allowed, Path* options) noexcept nogil
+    cdef int list_options(self, float* scores, const float* allowed, Path* options) noexcept nogil
     cdef void search(self, const Table* table) noexcept nogil
     cdef void score_children(self, const Example* example, int h, const int* labels,
                              const Table* table) noexcept nogil

@@ -17,6 +17,10 @@ from turboparse.score.weights cimport MAX_CLASSES, Gradient, Table, Weights
 from turboparse.score.batch import WORD_LAYOUT
 from turboparse.score.templates import Layout
 
+
+cdef extern from "softmax.h" nogil:
+    int near_best(float* scores, const float* bias, int count, float margin, int* found)
+
 cdef enum:
     OPTIONS = 4
     BEAM = 6
@@ -62,6 +66,9 @@ cdef class LabelSearch(Task):
         self.with_kin = [label for label, family in enumerate(families) if family >= 0]
         self.on_root = [0 if allowed else FORBIDDEN for allowed in on_root]
         self.on_word = [0 if allowed else FORBIDDEN for allowed in on_word]
+        self.on_root.resize(row_width(self.classes), FORBIDDEN)
+        self.on_word.resize(row_width(self.classes), FORBIDDEN)
+        self.near.resize(row_width(self.classes))
         self.link_features = Features("link", templates["link"], WORD_LAYOUT, LINK_LAYOUT)
         self.step_features = Features("step", templates["step"], WORD_LAYOUT, STEP_LAYOUT)
 
@@ -141,14 +148,11 @@ cdef class LabelSearch(Task):
         step.place = link.side + 4 * ((link - 1).side if i else 0) + 16 * (i + 1 == <int>self.links.size())
         return step
 
-    cdef int list_options(self, const float* scores, const float* allowed, Path* options) noexcept nogil:
-        cdef float best = FORBIDDEN
-        cdef int label, count = 0
-        for label in range(self.labels):
-            best = max(best, scores[label] + allowed[label])
-        for label in range(self.labels):
-            if scores[label] + allowed[label] >= best - MARGIN:
-                count = insert_path(options, count, OPTIONS, Path(0, 0, scores[label], label, 0))
+    cdef int list_options(self, float* scores, const float* allowed, Path* options) noexcept nogil:
+        cdef int i, label, count = 0
+        for i in range(near_best(scores, allowed, row_width(self.classes), MARGIN, self.near.data())):
+            label = self.near[i]
+            count = insert_path(options, count, OPTIONS, Path(0, 0, scores[label], label, 0))
         return count
 
     cdef void search(self, const Table* table) noexcept nogil:
