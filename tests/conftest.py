@@ -20,3 +20,20 @@ def treebanks():
     if not os.environ.get("TURBOPARSE_TREEBANKS"):
         pytest.skip("TURBOPARSE_TREEBANKS is not set")
     return Path(os.environ["TURBOPARSE_TREEBANKS"])
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    """A folder with train, dev and test of a made-up language, each as .conllu, .mrg and .sdp."""
+    from tests.models.toy import write_treebank
+
+    write_treebank(folder := tmp_path_factory.mktemp("toy"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model(toy):
+    """model("given") is the path of a model trained on `toy` by that recipe of tests/models/toy.py."""
+    from tests.models.toy import trainer_in
+
+    return trainer_in(toy)

@@ -2,20 +2,20 @@
 
 import os
 import re
+import zlib
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import click
 
 from turboparse import formats
 from turboparse.cli import options
-from turboparse.cli.progress import stream_progress
+from turboparse.cli.progress import progress_bar, stream_progress
 from turboparse.errors import TurboparseError
-from turboparse.formats.conversion import Conversion, Skipped
-from turboparse.formats.losses import Losses
+from turboparse.formats.conversion import Conversion, convert_files
 from turboparse.formats.output import refuse_overwriting
-from turboparse.formats.streaming import same_format
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
@@ -37,7 +37,8 @@ def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -
     return ranges
 
 
-def dependency_step(reader: formats.Reader, heads: str) -> Callable[[Tree], Sentence]:
+def dependency_step(reader: formats.Reader, heads: str) -> tuple[Callable[[Tree], Sentence], str]:
+    """The step, and the text of its head rules."""
     from turboparse.reduce.trees.dependencies import to_dependencies
     from turboparse.reduce.trees.head_choice import choose_heads
 
@@ -47,7 +48,7 @@ def dependency_step(reader: formats.Reader, heads: str) -> Callable[[Tree], Sent
             raise first.error("--heads is for constituent trees, which this is not")
         heads = "collins"  # There is nothing to learn from, and nothing to convert.
     name, rules = choose_heads(trees, None if heads == "auto" else heads)
-    return lambda tree: to_dependencies(tree, rules, penn=name == "collins")
+    return partial(to_dependencies, rules=rules, penn=name == "collins"), rules.text
 
 
 def collapsing_step() -> Callable[[formats.Item], Sentence]:
@@ -56,7 +57,13 @@ def collapsing_step() -> Callable[[formats.Item], Sentence]:
     return lambda item: collapse(formats.as_sentence(item))
 
 
-def check_skipped(path: str, on_error: str, reader: formats.Reader, destination: formats.Destination) -> None:
+def check_skipped(
+    path: str, on_error: str, reader: formats.Reader, destination: formats.Destination, scheduler: str | None
+) -> None:
+    if destination.resume or scheduler:
+        raise TurboparseError(
+            "--skipped is one file for one whole run, so it excludes --resume and --scheduler"
+        )
     if on_error != "skip":
         raise TurboparseError("--skipped needs --on-error skip")
     if destination.folder is None and os.path.realpath(path) == os.path.realpath(destination.path or "-"):
@@ -71,6 +78,8 @@ def check_skipped(path: str, on_error: str, reader: formats.Reader, destination:
 @options.encoding
 @options.output
 @options.out_dir
+@options.resume
+@options.scheduler
 @click.option("--strip-traces", is_flag=True, help="Remove empty elements and the phrases that they empty.")
 @click.option("--strip-functions", is_flag=True, help="Cut function tags and indices from categories.")
 @click.option("--root", metavar="LABEL", help="Give each tree this top bracket; '' is an unlabelled one.")
@@ -108,6 +117,8 @@ def command(
     encoding: str | None,
     output: str | None,
     out_dir: str | None,
+    resume: bool,
+    scheduler: str | None,
     ranges: list[range] | None,
     heads: str | None,
     collapse: bool,
@@ -126,27 +137,24 @@ def command(
       turboparse convert corpus.conllu.gz --range 1-1000 --to tokens
     """
     reader = formats.read(files, from_format, encoding, ranges)
-    destination = formats.Destination(output, out_dir, to_format)
-    conversion, losses, faults = Conversion(**changes), Losses(), Skipped()
+    conversion, rules = Conversion(**changes), ""
     if heads:
+        step, rules = dependency_step(reader, heads)
         conversion.strip_traces = True
-        conversion.further.append(dependency_step(reader, heads))
+        conversion.further.append(step)
     if collapse:
         conversion.further.append(collapsing_step())
+    job = f"convert {sorted(changes.items())} {heads} {zlib.crc32(rules.encode())} {collapse} {on_error}"
+    destination = formats.Destination(output, out_dir, to_format, resume, job)
+    run = partial(convert_files, conversion, skip=on_error == "skip", threads=threads)
     with ExitStack() as stack:
         if skipped is not None:
-            check_skipped(skipped, on_error, reader, destination)
-            faults.file = stack.enter_context(formats.open_output(skipped))
-        written = formats.stream(
-            reader,
-            conversion,
-            destination,
-            default_format=(lambda name, first: "conllu") if conversion.further else same_format,
-            threads=threads,
-            on_fault=faults.add if on_error == "skip" else None,
-            on_write=losses.watch,
-            progress=stack.enter_context(stream_progress(output, out_dir)),
-        )
-    losses.report()
-    conversion.report()
-    faults.report(written)
+            check_skipped(skipped, on_error, reader, destination, scheduler)
+            run = partial(run, skipped=stack.enter_context(formats.open_output(skipped)))
+        if scheduler:
+            from turboparse.formats.cluster import run_on_cluster
+
+            progress = stack.enter_context(progress_bar("files"))
+            run_on_cluster(scheduler, run, reader, destination, conversion.default_format, progress)
+        else:
+            run(reader, destination, progress=stack.enter_context(stream_progress(output, out_dir)))

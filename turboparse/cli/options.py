@@ -66,6 +66,14 @@ output = click.option(
 out_dir = click.option(
     "--out-dir", type=PATH, metavar="DIR", help="Write one file into this folder for each input file."
 )
+# resume: bool
+resume = click.option(
+    "--resume", is_flag=True, help="With --out-dir, skip the files that the same command has finished."
+)
+# scheduler: str | None
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="With --out-dir, share the files out on this dask cluster."
+)
 # threads: int
 threads = click.option(
     "-j",

@@ -1,20 +1,95 @@
 """`turboparse parse`."""
 
+import time
+from collections import Counter
+
 import click
 
 from turboparse import formats
 from turboparse.cli import options
-from turboparse.models import load
-from turboparse.models.annotator import Annotator
+from turboparse.cli.progress import progress_bar, stream_progress
+from turboparse.formats.output import refuse_overwriting
+
+
+def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None) -> str:
+    report = f"{tally['sentences']:,} sentences, {tally['words']:,} words in {seconds:.2f} s: "
+    report += f"{tally['words'] / max(seconds, 1e-6):,.0f} words a second"
+    if cpu_seconds:
+        report += f", {tally['words'] / cpu_seconds:,.0f} a CPU second"
+    if "certified" in tally and tally["sentences"]:
+        report += f"; {100 * tally['certified'] / tally['sentences']:.1f}% of the trees certified optimal"
+    return report
 
 
 @click.command()
 @options.files
-@click.option("-m", "model", required=True)
+@click.option(
+    "-m", "--model", "path", type=options.PATH, metavar="MODEL", help="Default: the built-in English model."
+)
+@click.option("--retag", is_flag=True, help="Predict tags and lemmas even where the input has them.")
+@click.option(
+    "--until",
+    type=click.Choice(["tokenise", "tag", "parse"]),
+    default="parse",
+    help="Stop after tokenising or tagging.",
+)
+@click.option("--probabilities", is_flag=True, help="Write each arc's probability to MISC, as TP:Prob.")
+@click.option(
+    "--report", is_flag=True, help="End with the speed and the share of certified trees, on stderr."
+)
 @options.from_format
+@options.to_format
+@options.encoding
 @options.output
+@options.out_dir
+@options.resume
+@options.scheduler
 @options.threads
 @options.quiet
-def command(files, model, from_format, output, threads) -> None:
-    """Annotate sentences."""
-    formats.stream(formats.read(files, from_format), Annotator(load(model)), formats.Destination(output), default_format=formats.conll_or_conllu, threads=threads)
+def command(
+    files: tuple[str, ...],
+    path: str | None,
+    retag: bool,
+    until: str,
+    probabilities: bool,
+    report: bool,
+    from_format: str | None,
+    to_format: str | None,
+    encoding: str | None,
+    output: str | None,
+    out_dir: str | None,
+    resume: bool,
+    scheduler: str | None,
+    threads: int,
+) -> None:
+    """Tokenise, tag and parse, as far as the input needs it.
+
+    Tags in the input are used; its trees and graphs never are. With a model of constituent trees or graphs,
+    --to brackets, export, sdp and the like write those.
+
+    \b
+    Examples:
+      echo 'The gate creaked in the wind.' | turboparse parse --from text
+      turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
+      turboparse parse -m const.model --from tokens words.txt -o trees.mrg
+      turboparse parse -m my.model --from text news/*.txt.gz --out-dir parsed --resume -j 8
+    """
+    from turboparse.models import load
+    from turboparse.models.annotator import ParseOptions
+    from turboparse.models.parsing import parse_files, parse_on_cluster
+
+    reader = formats.read(files, from_format, encoding)
+    destination = formats.Destination(output, out_dir, to_format, resume)
+    if path:
+        refuse_overwriting([path], [output])
+    model, chosen = load(path), ParseOptions(retag, until, probabilities)
+    start, cpu_start = time.perf_counter(), time.process_time()
+    if scheduler:
+        with progress_bar("files") as progress:
+            tally = parse_on_cluster(scheduler, model, reader, destination, chosen, progress)
+    else:
+        with stream_progress(output, out_dir) as progress:
+            tally = parse_files(model, reader, destination, chosen, threads, progress)
+    if report:
+        cpu_seconds = None if scheduler else time.process_time() - cpu_start
+        click.echo(speed_report(tally, time.perf_counter() - start, cpu_seconds), err=True)

@@ -1,26 +1,155 @@
 """`turboparse train`."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from turboparse import formats
 from turboparse.cli import options
-from turboparse.learn.loop import Trainer
-from turboparse.models.parser.training import ParserOptions
-from turboparse.models.training import train
+from turboparse.cli.progress import progress_bar
+from turboparse.errors import InputError, TurboparseError
+
+if TYPE_CHECKING:
+    from turboparse.models.tagger.training import TaggerOptions
+    from turboparse.models.training import TrainingOptions
+
+
+@contextmanager
+def step_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """One bar at a time, for whichever step reports."""
+    step, shown = "", 0
+    advance: Callable[[int], object]
+
+    def progress(name: str, done: int, total: int) -> None:
+        nonlocal step, shown, advance
+        if name != step or done < shown:
+            bar.close()
+            step, shown, advance = name, 0, bar.enter_context(progress_bar("steps", total, name))
+        advance(done - shown)
+        shown = done
+
+    with ExitStack() as bar:
+        yield progress
+
+
+def take(given: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Those of the options that the user has set."""
+    return {name: given[name] for name in names if given[name] not in (None, ())}
+
+
+def tagger_options(given: dict[str, Any], encoding: str | None) -> "TaggerOptions":
+    from turboparse.models.tagger import dictionaries
+    from turboparse.models.tagger.component import Evidence
+    from turboparse.models.tagger.training import TaggerOptions
+
+    evidence = Evidence(hints=list(dict.fromkeys(given["stack"])))
+    if path := given["analyser"]:
+        evidence.analyser = dictionaries.read_analyser(path, encoding)
+        if evidence.analyser is None:
+            raise InputError(path, 0, "there are no analyses here")
+    if paths := given["tagged_text"]:
+        evidence.corpus = dictionaries.from_tagged(formats.read(paths, None, encoding).sentences())
+        if evidence.corpus is None:
+            raise InputError(paths[0], 0, "there are no tags here; `turboparse parse --until tag` adds them")
+    return TaggerOptions(evidence)
+
+
+def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOptions":
+    from turboparse.models.parser.training import ParserOptions
+    from turboparse.models.training import TrainingOptions
+
+    parser = take(given, "decoder", "preset", "parts", "epochs", "rule")
+    if "parts" in parser:
+        parser["parts"] = tuple(map(str.strip, parser["parts"].split(",")))
+    return TrainingOptions(ParserOptions(**parser), tagger_options(given, encoding), **take(given, "tags"))
 
 
 @click.command()
 @options.files
-@click.option("-o", "output", required=True)
-@click.option("--dev")
-@click.option("--preset")
-@click.option("--decoder")
-@click.option("--parts")
-@click.option("--tags")
-@click.option("--epochs", type=int, default=6)
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="MODEL", required=True, help="Write the model here."
+)
+@click.option(
+    "--dev", type=options.PATH, metavar="FILE", help="Held-out data, which chooses the best epochs."
+)
+@click.option(
+    "--tags",
+    type=click.Choice(["predicted", "given"]),
+    help="predicted (the default) also learns a tokeniser, a tagger and a lemmatiser; given does not.",
+)
+@click.option(
+    "--preset",
+    type=click.Choice(["basic", "standard", "full"]),
+    help="Score arcs; also siblings and grandparents; or every part that is cheap for the decoder.",
+)
+@click.option(
+    "--parts", metavar="PART,…", help="Score these parts instead of a preset's, as in sibling,head-bigram."
+)
+@click.option(
+    "--decoder",
+    metavar="NAME",
+    help="mst, eisner, sibling, carreras, model0, model1, model2, climb, ad3, subgradient, bp or lp. "
+    "Default: chosen from the parts and the data.",
+)
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="The parser's passes over the data.")
+@click.option(
+    "--rule",
+    type=click.Choice(["adagrad", "mira", "perceptron"]),
+    help="The parser's updates. Default: adagrad.",
+)
+@click.option(
+    "--analyser", type=options.PATH, metavar="FILE", help="For the tagger: forms and their analyses."
+)
+@click.option(
+    "--tagged-text",
+    type=options.PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Automatically tagged text, as a dictionary for the tagger. Repeatable.",
+)
+@click.option(
+    "--stack",
+    metavar="NAME",
+    multiple=True,
+    help="The column or MISC item that holds another tagger's answers, here and in parsing. Repeatable.",
+)
+@click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random.")
+@options.from_format
+@options.encoding
 @options.threads
 @options.quiet
-def command(files, output, dev, preset, decoder, parts, tags, epochs, threads) -> None:
-    """Learn a model from a treebank."""
-    chosen = ParserOptions(decoder, preset, parts and parts.split(","), epochs)
-    train(formats.read(files), dev and formats.read(dev), chosen, Trainer(1, threads)).save(output)
+def command(
+    files: tuple[str, ...],
+    output: str,
+    dev: str | None,
+    seed: int,
+    from_format: str | None,
+    encoding: str | None,
+    threads: int,
+    **given: Any,
+) -> None:
+    """Learn one model file from dependency trees, constituent trees or graphs.
+
+    After an interruption, the same command goes on where it stopped.
+
+    \b
+    Examples:
+      turboparse train train.conllu --dev dev.conllu -o my.model
+      turboparse train train.conllu --tags given --decoder ad3 --preset full -o my.model
+      turboparse train train.mrg --dev dev.mrg -o const.model
+    """
+    from turboparse.learn.loop import Trainer
+    from turboparse.models.training import train_file
+
+    if output == "-" and sys.stdout.isatty():
+        raise TurboparseError("a model is binary; name a file after -o")
+    reader = formats.read(files, from_format, encoding)
+    if dev == "-" and "-" in reader.paths:
+        raise TurboparseError("stdin cannot be both the training data and --dev")
+    held_out = None if dev is None else formats.read(dev, from_format, encoding)
+    chosen = training_options(given, encoding)
+    with step_bars() as progress:
+        train_file(reader, output, held_out, chosen, Trainer(seed, threads, progress))

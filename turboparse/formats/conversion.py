@@ -8,6 +8,9 @@ from typing import Any, BinaryIO
 from turboparse.errors import TurboparseError
 from turboparse.formats.base import Fault, Item
 from turboparse.formats.kinds import as_sentence
+from turboparse.formats.losses import Losses
+from turboparse.formats.reader import Reader
+from turboparse.formats.streaming import DefaultFormat, Destination, same_format, stream
 from turboparse.treebank import gaps, normalise
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.tree import Tree
@@ -46,6 +49,10 @@ class Conversion:
         for step in self.further:
             items = list(map(step, items))
         return items
+
+    @property
+    def default_format(self) -> DefaultFormat:
+        return (lambda name, first: "conllu") if self.further else same_format
 
     def normalised(self, item: Item) -> Item | None:
         if not isinstance(item, Tree):
@@ -93,3 +100,30 @@ class Skipped:
     def report(self, written: int) -> None:
         if self.count:
             logger.warning("skipped %d sentence%s, wrote %d", self.count, "s" * (self.count > 1), written)
+
+
+def convert_files(
+    conversion: Conversion,
+    reader: Reader,
+    destination: Destination,
+    *,
+    skip: bool = False,
+    skipped: BinaryIO | None = None,
+    threads: int = 1,
+    progress: Callable[[int], object] | None = None,
+) -> None:
+    """With `skip`, broken sentences are reported and left out, and their text goes to `skipped`."""
+    losses, faults = Losses(), Skipped(skipped)
+    written = stream(
+        reader,
+        conversion,
+        destination,
+        default_format=conversion.default_format,
+        threads=threads,
+        on_fault=faults.add if skip else None,
+        on_write=losses.watch,
+        progress=progress,
+    )
+    losses.report()
+    conversion.report()
+    faults.report(written)

@@ -5,6 +5,7 @@ it was read, but for the columns that have changed since.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from turboparse.formats import base
@@ -62,6 +63,15 @@ class Native(NamedTuple):
     block: bytes  # of the sentence as read; any sentence derived from it has another object
     columns: Columns
     comments: list[str]
+
+
+def without_predicates(sentence: Sentence) -> Sentence:
+    """A CoNLL-2008 or 2009 sentence that will be written with empty predicate columns and no arguments."""
+    assert sentence.native
+    native = Native(*sentence.native)
+    layout: Layout = import_module(f"turboparse.formats.{native.format}").LAYOUT
+    columns = native.columns[: layout.predicate_flag or layout.senses]
+    return Sentence(sentence.block, sentence.path, sentence.line, tuple(native._replace(columns=columns)))
 
 
 class Writer(base.Writer):

@@ -1,5 +1,6 @@
 """The driver of every filter: read, apply a function to batches, write, in order and in constant memory."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -13,8 +14,10 @@ from turboparse.formats.base import Batch, Fault, Item
 from turboparse.formats.ordered import ordered_map
 from turboparse.formats.output import open_output, refuse_overwriting
 from turboparse.formats.reader import Path, Reader
-from turboparse.formats.shards import plan_shards
+from turboparse.formats.shards import Receipt, plan_shards
 from turboparse.formats.table import format_named, output_format, split_name
+
+log = logging.getLogger("turboparse")
 
 BATCH_ITEMS = 128
 
@@ -25,15 +28,19 @@ DefaultFormat = Callable[[str, Item | None], str]
 
 @dataclass(frozen=True)
 class Destination:
-    """The values of -o, --out-dir and --to."""
+    """The values of -o, --out-dir, --to and --resume."""
 
     path: str | None = None
     folder: str | None = None
     format: str | None = None
+    resume: bool = False
+    job: str = ""  # what else decides the output; a shard finished for another job is done again
 
     def __post_init__(self) -> None:
         if self.path is not None and self.folder is not None:
             raise TurboparseError("-o and --out-dir exclude each other")
+        if self.resume and self.folder is None:
+            raise TurboparseError("--resume needs --out-dir")
 
 
 def same_format(name: str, first: Item | None) -> str:
@@ -45,12 +52,19 @@ def conll_or_conllu(name: str, first: Item | None) -> str:
     return name if name.startswith("conll") else "conllu"
 
 
+class Planned(NamedTuple):
+    reader: Reader
+    path: str | None
+    receipt: Receipt | None  # for a file in an output folder
+
+
 class _Output(NamedTuple):
     """Comes before an output file's batches; None comes after them."""
 
     path: str | None
     format: str
     input_format: str
+    receipt: Receipt | None
 
 
 def stream(
@@ -61,6 +75,7 @@ def stream(
     default_format: DefaultFormat = same_format,
     threads: int = 1,
     in_order: Transform | None = None,
+    on_open: Callable[[], object] | None = None,
     on_fault: Callable[[Fault], object] | None = None,
     on_write: Callable[[Item, str], object] | None = None,
     progress: Callable[[int], object] | None = None,
@@ -68,20 +83,25 @@ def stream(
     """Write `transform` of everything that the reader holds. Returns the number of items written.
 
     `transform` may return any number of items, of any kind. It runs on several threads, and how the
-    items fall into batches is arbitrary. `in_order` then sees each result in turn, on one thread.
+    items fall into batches is arbitrary. `in_order` then sees each result in turn, on one thread,
+    where `on_open` is called before each output file.
     `on_fault` gets the items that cannot be read, transformed or written; without it the first one raises.
     `on_write` sees each item that is written, and the format.
     """
-    jobs = _jobs(_plan(reader, destination, default_format), destination, default_format)
+    jobs = _jobs(plan(reader, destination, default_format), destination, default_format)
     work = partial(_transformed, transform, skipping=on_fault is not None)
     written = 0
     with ExitStack() as opened, closing(ordered_map(work, jobs, threads)) as results:
         for result in results:
             if isinstance(result, _Output):
                 sink = _Sink(result, opened, on_fault, on_write)
+                if on_open:
+                    on_open()
             elif result is None:
                 sink.file.write(sink.writer.finish())
                 opened.close()
+                if sink.output.receipt:
+                    sink.output.receipt.sign()
             else:
                 count = sink.write(_between_faults(in_order, result) if in_order else result)
                 written += count
@@ -98,16 +118,14 @@ def write(items: Iterable[Item], path: Path | None = None, format: str | None = 
         file.write(writer.finish())
 
 
-def _plan(
-    reader: Reader, destination: Destination, default_format: DefaultFormat
-) -> Iterable[tuple[Reader, str | None]]:
-    """Each output path with what goes into it. All refusals come before anything is written."""
+def plan(reader: Reader, destination: Destination, default_format: DefaultFormat) -> list[Planned]:
+    """Each output that is left to write. All refusals come before anything is written."""
     for path in reader.paths:
         if path != "-":
             os.stat(path)
     if destination.folder is None:
         refuse_overwriting(reader.paths, [destination.path])
-        return [(reader, destination.path)]
+        return [Planned(reader, destination.path, None)]
 
     def new_format(path: str) -> str | None:
         if destination.format or default_format is same_format:
@@ -119,17 +137,24 @@ def _plan(
     shards = plan_shards(reader.paths, destination.folder, new_format)
     refuse_overwriting(reader.paths, shards.values())
     os.makedirs(destination.folder, exist_ok=True)
-    return ((reader.only(path), output) for path, output in shards.items())
+    if not (destination.job or destination.resume):
+        return [Planned(reader.only(path), output, None) for path, output in shards.items()]
+    job = str((destination.job, destination.format, reader.given_format, reader.encoding, reader.ranges))
+    receipts = {path: Receipt(path, output, job) for path, output in shards.items()}
+    left = [path for path in shards if not (destination.resume and receipts[path].is_signed())]
+    if len(left) < len(shards):
+        log.info("%d of %d files are finished already", len(shards) - len(left), len(shards))
+    return [Planned(reader.only(path), shards[path], receipts[path]) for path in left]
 
 
 def _jobs(
-    plan: Iterable[tuple[Reader, str | None]], destination: Destination, default_format: DefaultFormat
+    outputs: Iterable[Planned], destination: Destination, default_format: DefaultFormat
 ) -> Iterator[_Output | Batch | None]:
-    for reader, path in plan:
+    for reader, path, receipt in outputs:
         first, input_format = reader.peek(), reader.format or "conllu"
         default = partial(default_format, input_format, first)
         yield _Output(
-            path, destination.format or output_format(destination.path or "", default), input_format
+            path, destination.format or output_format(destination.path or "", default), input_format, receipt
         )
         for batch in reader.batches():
             for start in range(0, len(batch), BATCH_ITEMS):

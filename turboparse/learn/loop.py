@@ -30,6 +30,10 @@ def _no_progress(name: str, done: int, total: int) -> None:
     pass
 
 
+def _afresh(name: str, learn: Callable[[], Weights]) -> Weights:
+    return learn()
+
+
 @dataclass(frozen=True)
 class Trainer:
     """What all the tables of one training run share."""
@@ -37,6 +41,9 @@ class Trainer:
     seed: int = 1
     threads: int = 1
     progress: Callable[[str, int, int], None] = _no_progress  # name, examples done, examples in all
+    recall: Callable[[str, Callable[[], Weights]], Weights] = (
+        _afresh  # may know the result from an earlier run
+    )
 
     def fit(
         self,
@@ -47,6 +54,16 @@ class Trainer:
         evaluate: Callable[[Weights], float] | None = None,
     ) -> Weights:
         """Learn from the examples with these numbers. `evaluate` picks the best epoch; else the last is."""
+        return self.recall(name, lambda: self._fit(name, make_task, examples, recipe, evaluate))
+
+    def _fit(
+        self,
+        name: str,
+        make_task: Callable[[], Task],
+        examples: Sequence[int],
+        recipe: Recipe,
+        evaluate: Callable[[Weights], float] | None,
+    ) -> Weights:
         seed = zlib.crc32(f"{name} {self.seed}".encode())
         shuffler = np.random.RandomState(seed)
         batch = min(max(len(examples) // 400, 4), 32)

@@ -10,6 +10,7 @@ import os
 import types
 import typing
 import zlib
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
@@ -43,6 +44,15 @@ def _pack(value: Any, name: str, arrays: Arrays) -> Any:
     return value
 
 
+def _hints(kind: type, value: dict[str, Any]) -> dict[str, Any]:
+    """A class's LAZY_CLASSES says, by field, where the class is that its module leaves unimported."""
+    names: dict[str, type] = {}
+    for field, path in getattr(kind, "LAZY_CLASSES", {}).items():
+        module, _, name = path.rpartition(".")
+        names[name] = object if value.get(field) is None else getattr(import_module(module), name)
+    return typing.get_type_hints(kind, localns=names or None)
+
+
 def _unpack(value: Any, kind: Any, arrays: Arrays) -> Any:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):  # only `X | None` is stored
@@ -54,7 +64,7 @@ def _unpack(value: Any, kind: Any, arrays: Arrays) -> Any:
             raise ValueError(f"the array {value} has the wrong type")
         return arrays[value]
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        hints = typing.get_type_hints(kind)
+        hints = _hints(kind, value)
         return kind(**{key: _unpack(item, hints[key], arrays) for key, item in value.items()})
     if origin is dict:
         return {key: _unpack(item, arguments[1], arrays) for key, item in value.items()}
@@ -102,7 +112,9 @@ def read_file(kind: type[Stored], path: str | os.PathLike[str]) -> tuple[Stored,
         tensors = json.loads(data[8:header_end])
         header = json.loads(tensors.pop("__metadata__")[KEY])
         if header["version"] > FORMAT_VERSION:
-            cause = f"the model has format {header['version']} and this turboparse reads up to {FORMAT_VERSION}"
+            cause = (
+                f"the model has format {header['version']} and this turboparse reads up to {FORMAT_VERSION}"
+            )
             raise InputError(path, 0, f"{cause}; upgrade turboparse")
         if any(header_end + tensor["data_offsets"][1] > len(data) for tensor in tensors.values()):
             raise truncated

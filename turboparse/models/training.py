@@ -1,23 +1,180 @@
 """From a treebank of any kind to a model."""
 
-from collections.abc import Sequence
+import logging
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from turboparse import __version__
 from turboparse.errors import TurboparseError
-from turboparse.formats import Reader
+from turboparse.formats import Reader, open_output, read
+from turboparse.formats.output import is_device, refuse_overwriting
 from turboparse.learn.loop import Trainer
+from turboparse.models.checkpoints import Checkpoints, remove_checkpoints
+from turboparse.models.file import to_bytes
+from turboparse.models.inventory import learn_inventory
 from turboparse.models.model import Model
+from turboparse.models.parser.decoders import choose_decoder
 from turboparse.models.parser.training import ParserOptions, train_parser
-from turboparse.reduce import schemes
-from turboparse.treebank.sentence import Sentence
+from turboparse.models.tagger.component import Evidence
+from turboparse.models.tagger.jackknife import jackknife
+from turboparse.models.tagger.training import TaggerOptions
+from turboparse.models.tagging import has_hint
+from turboparse.models.tokeniser.training import train_tokeniser
+from turboparse.models.treebanks import Treebank, gather
+from turboparse.models.unaries.training import train_unaries
+from turboparse.reduce.graphs.encoding import GraphEncoding
+from turboparse.reduce.trees.encoding import TreeEncoding
+from turboparse.treebank.sentence import UPOS, XPOS
+
+if TYPE_CHECKING:
+    from turboparse.grammar.options import GrammarOptions
+
+log = logging.getLogger("turboparse")
 
 
-def train(reader: Reader, dev: Reader | None, options: ParserOptions, trainer: Trainer) -> Model:
-    items, dev_items = list(reader), list(dev or ())
-    if not items:
-        raise TurboparseError("there are no sentences to train on")
-    if not isinstance(items[0], Sentence):
-        items = list(schemes.choose(items, reader.format).encode_all(items))
-    encoding = schemes.common_encoding(items)
-    if dev_items and not isinstance(dev_items[0], Sentence):
-        dev_items = list(encoding.encode_all(dev_items))
-    return Model(train_parser(items, dev_items, options, trainer), {}, encoding and encoding.to_json())
+@dataclass(frozen=True)
+class TrainingOptions:
+    parser: ParserOptions = field(default_factory=ParserOptions)
+    tagger: TaggerOptions = field(default_factory=TaggerOptions)
+    tags: str | None = None  # "given" or "predicted"; by default the latter, if the treebank has tags
+    route: str | None = None  # for graphs: one of `treebanks.ROUTES`
+    grammar: "GrammarOptions | None" = None
+    tagged_text: tuple[str, ...] = ()  # files for a grammar's lexicon
+
+    def __post_init__(self) -> None:
+        parser = self.parser
+        choose_decoder(parser.decoder, parser.preset, parser.parts, crossing_share=0)
+        if self.grammar and (parser != ParserOptions() or self.route):
+            raise TurboparseError("--grammar replaces the dependency parser; leave out that parser's options")
+        if self.tags == "given" and to_bytes(self.tagger.evidence) != to_bytes(Evidence()):
+            raise TurboparseError("`--tags given` makes no tagger; leave out the tagger's options")
+
+
+def train(
+    reader: Reader,
+    dev: Reader | None = None,
+    options: TrainingOptions | None = None,
+    trainer: Trainer | None = None,
+    checkpoints: Path | None = None,
+) -> Model:
+    """With `checkpoints`, a folder, a second call does not repeat what the first has finished."""
+    options, trainer = options or TrainingOptions(), trainer or Trainer()
+    if dev and dev.format is None:
+        raise TurboparseError(f"{dev.paths[0]}: there are no dev sentences")
+    gold = gather(reader, dev or (), reader.format or "", options.route)
+    if options.grammar and not isinstance(gold.encoding, TreeEncoding):
+        raise gold.sentences[0].error("--grammar needs constituent trees, which this is not")
+    for name in options.tagger.evidence.hints:
+        if not any(has_hint(sentence, name) for sentence in gold.sentences):
+            raise TurboparseError(f"--stack {name}: the training data fills no such tag column or MISC item")
+    if checkpoints:
+        trainer = replace(trainer, recall=Checkpoints(checkpoints, _inputs(gold, options, trainer)).recall)
+    model = Model(_record(gold, options, trainer), learn_inventory(gold.sentences))
+    model.reduction = gold.encoding.to_json() if gold.encoding else None
+    tagged = _learn_tags(model, gold, options, trainer)
+    learn = _learn_grammar if options.grammar else _learn_graphs if gold.graphs else _learn_arcs
+    learn(model, gold, tagged, options, trainer)
+    if model.parses_words:
+        model.tokeniser = train_tokeniser(gold.sentences, trainer, options.tagger.shrink)
+    return model
+
+
+def train_file(
+    reader: Reader,
+    path: str | os.PathLike[str],
+    dev: Reader | None = None,
+    options: TrainingOptions | None = None,
+    trainer: Trainer | None = None,
+) -> None:
+    """Train and save. The file is opened first, and checkpoints stay beside it until it is complete."""
+    path = os.fspath(path)
+    refuse_overwriting([*reader.paths, *(dev.paths if dev else ())], [path])
+    checkpoints = None if path == "-" or is_device(path) else Path(f"{path}.checkpoints")
+    with open_output(path) as file:
+        file.write(to_bytes(train(reader, dev, options, trainer, checkpoints)))
+    if checkpoints:
+        remove_checkpoints(checkpoints)
+
+
+def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
+    yield to_bytes([options, trainer.seed, len(gold.sentences)])
+    yield from (sentence.block for sentence in gold.sentences + gold.dev)
+    for graph in gold.graphs + gold.dev_graphs:
+        yield str((graph.edges, graph.tops, graph.frames, graph.idle_predicates)).encode()
+
+
+def _record(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> dict[str, str]:
+    """No path and no time, so that the same data gives the same bytes."""
+    record: dict[str, object] = {"version": __version__, "sentences": len(gold.sentences)}
+    record |= {"words": sum(map(len, gold.sentences)), "dev sentences": len(gold.dev), "seed": trainer.seed}
+    if not options.grammar:
+        record |= {"epochs": options.parser.epochs, "rule": options.parser.rule}
+    return {key: str(value) for key, value in record.items()}
+
+
+def _learn_tags(model: Model, gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Treebank:
+    """Adds tagger and lemmatiser. Returns the treebank as they would annotate it, had they not seen it."""
+    if options.tags == "given":
+        return gold
+    if not {UPOS, XPOS}.intersection(model.inventory.columns):
+        if options.tags:
+            raise TurboparseError("the training sentences have no tags to predict; leave out --tags")
+        log.warning("the training sentences have no tags, so the model will parse from words alone")
+        return gold
+    learned = jackknife(gold.sentences, gold.dev, options.tagger, trainer)
+    model.tagger, model.lemmatiser = learned.tagger, learned.lemmatiser
+    return replace(gold, sentences=learned.sentences, dev=learned.dev)
+
+
+def _learn_arcs(
+    model: Model, gold: Treebank, tagged: Treebank, options: TrainingOptions, trainer: Trainer
+) -> None:
+    gold_tagged = gold.sentences if model.tagger else ()
+    model.parser = train_parser(
+        tagged.sentences, tagged.dev, options.parser, trainer, gold_tagged=gold_tagged
+    )
+    data, lexicon = ([*tagged.sentences, *gold_tagged], tagged.dev), model.parser.lexicon
+    if isinstance(gold.encoding, TreeEncoding):
+        model.unaries = train_unaries(*data, gold.encoding, trainer, lexicon)
+    elif isinstance(gold.encoding, GraphEncoding):
+        from turboparse.models.graphs.tag_training import train_graph_tags
+
+        model.graph_tags = train_graph_tags(*data, gold.encoding, trainer, lexicon)
+
+
+def _learn_graphs(
+    model: Model, gold: Treebank, tagged: Treebank, options: TrainingOptions, trainer: Trainer
+) -> None:
+    from turboparse.models.graphs.training import train_graph_parser
+
+    graphs, dev = (
+        [replace(graph, sentence=sentence) for graph, sentence in zip(*split, strict=True)]
+        for split in ((gold.graphs, tagged.sentences), (gold.dev_graphs, tagged.dev))
+    )
+    model.graph_parser = train_graph_parser(graphs, dev, options.parser, trainer)
+
+
+def _learn_grammar(
+    model: Model, gold: Treebank, tagged: Treebank, options: TrainingOptions, trainer: Trainer
+) -> None:
+    from turboparse.grammar.training import train_grammar
+    from turboparse.models.grammar_stage import GrammarStage
+
+    encoding = gold.encoding
+    assert options.grammar and isinstance(encoding, TreeEncoding)
+    grammar = train_grammar(
+        map(encoding.decode, gold.sentences),
+        list(map(encoding.decode, gold.dev)),
+        replace(options.grammar, seed=trainer.seed),
+        trainer.threads,
+        trainer.progress,
+        predicted=tagged.sentences if model.tagger else None,
+        dev_predicted=tagged.dev if model.tagger else None,
+        tagged_text=read(options.tagged_text).sentences() if options.tagged_text else (),
+    )
+    model.grammar = GrammarStage(grammar)
+    if not model.tagger:  # Nothing need be guessed for it: it finds the morphology of given tags itself.
+        model.inventory.columns = [XPOS]

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
+from typing import ClassVar
 
 from turboparse.formats import Item
 from turboparse.treebank.sentence import Sentence
@@ -50,6 +51,7 @@ class SharedTally:
 class Encoding(ABC):
     """How trees or graphs become dependency trees. Equal encodings give the same arcs and labels."""
 
+    kind: ClassVar[str]  # "tree" or "graph", as in the table of formats
     scheme: str
     format: str = field(compare=False)  # what was encoded, and so what decoding writes
     rules: str = field(default="", compare=False, repr=False)  # head rules or cues, unless they are built in

@@ -13,6 +13,7 @@ from turboparse.formats.kinds import has_predicate_columns
 from turboparse.reduce.encoding import COMMENT, RULES_COMMENT, Encoding, digest
 from turboparse.reduce.escaping import unescape
 from turboparse.reduce.graphs.encoding import GRAPH_SCHEMES, TRIMS, GraphEncoding
+from turboparse.reduce.graphs.in_deps import DepsEncoding
 from turboparse.reduce.trees.encoding import FLAGS, TreeEncoding
 from turboparse.reduce.trees.skeleton import SCHEMES as TREE_SCHEMES
 from turboparse.treebank.sentence import DEPS, HEAD, Sentence
@@ -26,7 +27,10 @@ __all__ = [
     "common_encoding",
     "encoding_of",
     "from_comment",
+    "without_own_comments",
 ]
+
+ALL_SCHEMES = (*TREE_SCHEMES, *GRAPH_SCHEMES, DepsEncoding.scheme)
 
 
 def choose(
@@ -79,6 +83,8 @@ def from_comment(comment: str, rules: str = "") -> Encoding:
             top=top and unescape(top),
             **{flag: said.pop(flag, None) is not None for flag in FLAGS},
         )
+    elif scheme == DepsEncoding.scheme:
+        encoding = DepsEncoding(format=format or "sdp")
     elif scheme in GRAPH_SCHEMES and said.get("trim", "none") in TRIMS:
         encoding = GraphEncoding(
             scheme=scheme,
@@ -97,12 +103,19 @@ def encoding_of(sentence: Sentence) -> Encoding | None:
     """The encoding that the sentence's comment names, without its learned rules."""
     comment = sentence.comment(COMMENT)
     # Other tools write `# encoding = utf-8`.
-    if comment is None or comment.partition(" ")[0] not in TREE_SCHEMES + GRAPH_SCHEMES:
+    if comment is None or comment.partition(" ")[0] not in ALL_SCHEMES:
         return None
     try:
         return from_comment(comment)
     except TurboparseError as error:
         raise sentence.error(str(error)) from None
+
+
+def without_own_comments(sentence: Sentence) -> Sentence:
+    """The sentence with no word of an encoding, whether or not this version knows it in full."""
+    if (sentence.comment(COMMENT) or "").partition(" ")[0] in ALL_SCHEMES:
+        sentence = sentence.with_comment(COMMENT, None)
+    return sentence if sentence.comment(RULES_COMMENT) is None else sentence.with_comment(RULES_COMMENT, None)
 
 
 def common_encoding(sentences: Sequence[Sentence]) -> Encoding | None:

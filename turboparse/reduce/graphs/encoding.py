@@ -27,6 +27,7 @@ YES = "Yes"
 
 @dataclass(frozen=True, kw_only=True)
 class GraphEncoding(Encoding):
+    kind = "graph"
     trim: str = "none"
     cues: str = ""  # the digest of `rules`, if any were learned
     frames: bool = field(default=False, compare=False)  # whether the graphs have a column of frames

@@ -39,6 +39,7 @@ def require_trees(items: Iterable[Item]) -> Iterator[Tree]:
 
 @dataclass(frozen=True, kw_only=True)
 class TreeEncoding(Encoding):
+    kind = "tree"
     heads: str = ""  # the name of a built-in table, or the digest of `rules`
     strict: bool = False  # one order for each modifier, as in a binarised tree
     functions: bool = False  # categories keep their function tags, and a model learns edge labels

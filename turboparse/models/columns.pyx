@@ -1,0 +1,88 @@
+"""What the pipeline does to every sentence between its stages, without Python's cost per word."""
+
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+from turboparse.treebank.sentence cimport (
+    COLUMNS,
+    FEATS,
+    LEMMA,
+    UPOS,
+    XPOS,
+    Field,
+    Sentence,
+    Words,
+    field,
+    is_blank,
+    rewrite,
+)
+
+# Beside a bit for each column: some words have a UPOS or an XPOS that others lack.
+GAPS = 1 << COLUMNS
+
+
+def filled_columns(sentences):
+    """For each sentence, the set of columns from LEMMA to FEATS in which any word has a value."""
+    cdef const Words* words
+    cdef int column, word, filled, found
+    cdef list sets = []
+    for sentence in sentences:
+        words, found = &(<Sentence?>sentence).words, 0
+        for column in range(LEMMA, FEATS + 1):
+            filled = 0
+            for word in range(words.count):
+                filled += not is_blank(field(words, word, column))
+            found |= (filled > 0) << column | (UPOS <= column <= XPOS and 0 < filled < words.count) << COLUMNS
+        sets.append(found)
+    return sets
+
+
+def with_columns(Sentence sentence not None, columns, Sentence source=None):
+    """A copy whose values in these columns are those of `source`, or else blank."""
+    cdef const Field* chosen[COLUMNS]
+    cdef int count = sentence.words.count, column, word
+    cdef vector[Field] values = vector[Field](COLUMNS * count, Field("_", 1))
+    cdef string block
+    cdef vector[int] starts
+    if source is not None and source.words.count != count:
+        raise ValueError("the sentences differ in length")
+    for column in range(COLUMNS):
+        chosen[column] = &values[column * count] if column and column in columns else NULL
+        if chosen[column] != NULL and source is not None:
+            for word in range(count):
+                values[column * count + word] = field(&source.words, word, column)
+    rewrite(&sentence.words, chosen, True, block, starts)
+    return sentence.derive(block, starts)
+
+
+def with_last_comment(Sentence sentence not None, bytes line not None):
+    """A copy with this whole comment line after the others."""
+    cdef const char* text = sentence.words.text
+    cdef vector[int] starts = sentence.starts
+    cdef int first_row = 0, shift = len(line)
+    cdef size_t i
+    cdef string block
+    while text[first_row] == c"#":
+        while text[first_row] != c"\n":
+            first_row += 1
+        first_row += 1
+    block.reserve(sentence.words.size + shift)
+    block.append(text, first_row).append(<const char*>line, shift)
+    block.append(text + first_row, sentence.words.size - first_row)
+    for i in range(starts.size()):
+        starts[i] += shift
+    return sentence.derive(block, starts)
+
+
+def are_plain(items, bytes key not None):
+    """Whether all are sentences that have only CoNLL-U's columns, and no comment that mentions `key`."""
+    cdef string sought = key, comments
+    cdef Sentence sentence
+    for item in items:
+        if not isinstance(item, Sentence):
+            return False
+        sentence = <Sentence>item
+        comments.assign(sentence.words.text, sentence.starts[0])
+        if sentence.native is not None or comments.find(sought) < comments.size():
+            return False
+    return True

@@ -1,0 +1,47 @@
+"""A grammar in the parser's place. Its trees leave as CoNLL-U, so the same pipes serve both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turboparse.grammar.model import Grammar
+from turboparse.grammar.parser import GrammarParser
+from turboparse.models.columns import with_columns
+from turboparse.models.per_thread import PerThread
+from turboparse.models.words import without_arcs
+from turboparse.reduce.encoding import COMMENT, Encoding
+from turboparse.reduce.misc import item_values, with_items
+from turboparse.reduce.trees.skeleton import CHAINS
+from turboparse.treebank.sentence import DEPREL, FEATS, HEAD, XPOS, Sentence
+from turboparse.treebank.tree import Tree
+
+
+@dataclass
+class GrammarStage(PerThread[GrammarParser]):
+    grammar: Grammar
+
+    def make_worker(self) -> GrammarParser:
+        return self.grammar.parser()
+
+    def parse(
+        self, sentences: Sequence[Sentence], predicted: Sequence[int], encoding: Encoding | None
+    ) -> tuple[list[Sentence], int]:
+        """The encoded trees, and how many were not derived. Tags bind it, except at the places `predicted`."""
+        assert encoding
+        free, parsed, underivable = set(predicted), [], 0
+        for place, sentence in enumerate(sentences):
+            (tree,), fallbacks = self.worker().parse([sentence], keep_tags=place not in free)
+            underivable += len(fallbacks)
+            columns = [HEAD, DEPREL]
+            if place in free:
+                columns += [XPOS, FEATS] if tree.morphology and not sentence.has(FEATS) else [XPOS]
+            parsed.append(_with_tree(sentence, tree, columns, encoding))
+        return parsed, underivable
+
+
+def _with_tree(sentence: Sentence, tree: Tree, columns: list[int], encoding: Encoding) -> Sentence:
+    encoded = encoding.encode(tree)
+    if encoded is None or len(encoded) != len(sentence):
+        raise sentence.error(f"{sentence.name()} has words that are tagged as traces; remove them")
+    sentence = with_columns(without_arcs(sentence), columns, encoded)
+    sentence = with_items(sentence, {CHAINS: item_values(encoded, CHAINS)})
+    return sentence.with_comment(COMMENT, encoded.comment(COMMENT))

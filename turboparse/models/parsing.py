@@ -1,0 +1,141 @@
+"""What `parse` does with its files."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from turboparse import formats
+from turboparse.errors import TurboparseError
+from turboparse.formats import Destination, Item
+from turboparse.formats.streaming import Transform
+from turboparse.formats.table import FORMATS, output_format
+from turboparse.models.annotator import Annotator, ParseOptions
+from turboparse.models.file import to_bytes
+from turboparse.models.model import ENGLISH, Model, load
+from turboparse.treebank.sentence import Sentence
+
+if TYPE_CHECKING:
+    from turboparse.reduce.decoding import StreamDecoder
+
+KINDS = {"sentence": "dependency trees", "tree": "constituent trees", "graph": "graphs"}
+
+
+def default_format(model: Model, input_format: str, first: Item | None) -> str:
+    """Only CoNLL-U has room for an encoding's comment and MISC items."""
+    return "conllu" if model.encoding else formats.conll_or_conllu(input_format, first)
+
+
+def _decoder(model: Model, format: str, until: str) -> "StreamDecoder | None":
+    """None unless this format holds the trees or graphs themselves."""
+    kind = "graph" if format in ("conll08", "conll09") and model.kind == "graph" else FORMATS[format].kind
+    if kind in ("sentence", "passage"):
+        return None
+    if until != "parse":
+        raise TurboparseError(f"--until {until} predicts no {KINDS[kind]}; choose a CoNLL format or tagged")
+    if kind != model.kind and (kind, model.kind) != ("graph", "sentence"):
+        raise TurboparseError(f"{format} is for {KINDS[kind]}, but the model predicts {KINDS[model.kind]}")
+    if not model.encoding:
+        return None
+    from turboparse.reduce.decoding import StreamDecoder
+
+    return StreamDecoder(type(model.encoding))
+
+
+def _prepare(
+    model: Model, reader: formats.Reader, destination: Destination, options: ParseOptions | None
+) -> tuple[Annotator, "StreamDecoder | None", Destination]:
+    """Refuses what the model cannot do."""
+    options = replace(options or ParseOptions(), loose_tags=reader.given_format == "tagged")
+    format = destination.format or output_format(destination.path or "", lambda: "conllu")
+    job = f"parse {model.checksum or zlib.crc32(to_bytes(model))} {options}"
+    return Annotator(model, options), _decoder(model, format, options.until), replace(destination, job=job)
+
+
+def parse_files(
+    model: Model,
+    reader: formats.Reader,
+    destination: Destination,
+    options: ParseOptions | None = None,
+    threads: int = 1,
+    progress: Callable[[int], object] | None = None,
+) -> Counter[str]:
+    """Returns the annotator's tally. A format for trees or graphs gets them decoded."""
+    annotator, decoder, destination = _prepare(model, reader, destination, options)
+    finish: Transform = decoder or list
+    numbering = _Numbering(finish) if reader.given_format == "text" else None
+    formats.stream(
+        reader,
+        annotator if numbering else lambda items: finish(annotator(items)),
+        destination,
+        default_format=partial(default_format, model),
+        threads=threads,
+        in_order=numbering,
+        on_open=numbering and numbering.restart,
+        progress=progress,
+    )
+    annotator.report()
+    if decoder:
+        decoder.report()
+    return annotator.tally
+
+
+class _Numbering:
+    """Sentences of raw text count from 1 in each output file, and are decoded once they have their number."""
+
+    def __init__(self, finish: Transform) -> None:
+        self.finish = finish
+        self.restart()
+
+    def restart(self) -> None:
+        from turboparse.models.tokeniser.component import Numbering
+
+        self.number = Numbering()
+
+    def __call__(self, sentences: list[Sentence]) -> Sequence[Item]:
+        return self.finish(self.number(sentences))
+
+
+def parse_on_cluster(
+    address: str,
+    model: Model,
+    reader: formats.Reader,
+    destination: Destination,
+    options: ParseOptions | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Counter[str]:
+    """As `parse_files` with an output folder. The workers load the model from the same path."""
+    from turboparse.formats.cluster import run_on_cluster
+
+    destination = _prepare(model, reader, destination, options)[2]
+    job = partial(_parse_on_worker, None if model.path == ENGLISH else model.path, model.checksum, options)
+    tally: Counter[str] = Counter()
+    for more in run_on_cluster(address, job, reader, destination, partial(default_format, model), progress):
+        tally.update(more)
+    return tally
+
+
+_loading = Lock()
+
+
+@lru_cache(maxsize=1)
+def _load_once(path: str | None, checksum: int) -> Model:
+    model = load(path)
+    if model.checksum != checksum:
+        raise TurboparseError(f"{model.path}: a worker finds another model there; all need the same file")
+    return model
+
+
+def _parse_on_worker(
+    path: str | None,
+    checksum: int,
+    options: ParseOptions | None,
+    reader: formats.Reader,
+    destination: Destination,
+) -> Counter[str]:
+    with _loading:
+        model = _load_once(path, checksum)
+    return parse_files(model, reader, destination, options)

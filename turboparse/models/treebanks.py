@@ -1,0 +1,88 @@
+"""Training and dev data of any kind, checked, and encoded by the same rules."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from turboparse.errors import TurboparseError
+from turboparse.formats import Item, as_graph, as_sentence
+from turboparse.formats.kinds import has_predicate_columns
+from turboparse.models.parser.stages import check_length
+from turboparse.reduce import schemes
+from turboparse.reduce.encoding import Encoding
+from turboparse.reduce.graphs.in_deps import DepsEncoding
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import DEPS, HEAD, Sentence
+from turboparse.treebank.tree import Tree
+
+ROUTES = ("direct", "tree")
+DEFAULT_ROUTE = "direct"
+
+
+@dataclass
+class Treebank:
+    sentences: list[Sentence]  # dependency trees, perhaps encoded; or the words beneath `graphs`
+    dev: list[Sentence]
+    encoding: Encoding | None
+    graphs: list[Graph] = field(default_factory=list)  # for the direct graph parser only
+    dev_graphs: list[Graph] = field(default_factory=list)
+
+
+def gather(items: Iterable[Item], dev_items: Iterable[Item], format: str, route: str | None) -> Treebank:
+    """With a `route`, CoNLL files give their graphs instead of their trees."""
+    train, dev = list(items), list(dev_items)
+    if not train:
+        raise TurboparseError("there are no sentences to train on")
+    first = train[0]
+    is_encoded = schemes.encoding_of(first) if isinstance(first, Sentence) else None
+    if route and isinstance(first, Tree):
+        raise first.error("--route is for graphs, but this is a constituent tree")
+    if is_encoded and route and (route != "tree" or is_encoded.kind != "graph"):
+        raise first.error(f"--route {route} needs graphs, but this is encoded as `{is_encoded.comment}`")
+    if isinstance(first, Graph) or (route and not is_encoded):
+        train = list(map(_graph, train))
+        if (route or DEFAULT_ROUTE) == "direct":
+            return _of_graphs(list(map(as_graph, train)), list(map(_graph, dev)), format)
+        train = list(schemes.choose(train, format, trim="conservative").encode_all(train))
+    elif isinstance(first, Tree):
+        train = list(schemes.choose(train, format).encode_all(train))
+    sentences = _dependency_trees(train)
+    if not sentences:
+        raise TurboparseError("the training trees have no words")
+    encoding = schemes.common_encoding(sentences)
+    if encoding and dev and not (isinstance(dev[0], Sentence) and schemes.encoding_of(dev[0])):
+        dev = list(encoding.encode_all(map(_graph, dev) if encoding.kind == "graph" else dev))
+    held_out = _dependency_trees(dev)
+    schemes.common_encoding([sentences[0], *held_out])
+    return Treebank(sentences, held_out, encoding)
+
+
+def _graph(item: Item) -> Graph:
+    if isinstance(item, Tree):
+        raise item.error("this is a constituent tree, but the model is to learn graphs")
+    if isinstance(item, Sentence):
+        if encoding := schemes.encoding_of(item):
+            raise item.error(f"{item.name()} is encoded as `{encoding.comment}`, but the others are not")
+        if not item.has(DEPS) and not has_predicate_columns(item):
+            raise item.error(f"{item.name()} has no graph: neither DEPS nor predicates")
+    return as_graph(item)
+
+
+def _of_graphs(graphs: list[Graph], dev: list[Graph], format: str) -> Treebank:
+    for graph in graphs + dev:
+        check_length(graph.sentence)
+    encoding = DepsEncoding(format=format)
+    return Treebank([g.sentence for g in graphs], [g.sentence for g in dev], encoding, graphs, dev)
+
+
+def _dependency_trees(items: Sequence[Item]) -> list[Sentence]:
+    """Whatever the parser would refuse is refused here, before the tagger is trained."""
+    for item in items:
+        if isinstance(item, Tree | Graph):
+            kind = "constituent tree" if isinstance(item, Tree) else "graph"
+            raise item.error(f"this is a {kind}, but the training data begins with dependency trees")
+        sentence = as_sentence(item)
+        if not sentence.has(HEAD):
+            raise item.error(f"{sentence.name()} has no heads; training needs annotated sentences")
+        check_length(sentence)
+        sentence.tree_heads()
+    return list(map(as_sentence, items))
