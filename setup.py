@@ -1,16 +1,63 @@
-"""Compile every .pyx of the package. TURBOPARSE_SANITIZE=1 adds bounds checks and sanitizers."""
+"""Compile every .pyx of the package. docs/development.md lists the environment variables read here."""
 
 import os
+import re
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 SANITIZE = os.environ.get("TURBOPARSE_SANITIZE") == "1"
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"] if SANITIZE else []
 # No fused multiply-add: a model must come out the same on every processor.
 FLAGS = ["-std=c++17", "-ffp-contract=off", "-fno-math-errno"]
-FLAGS += ["-O1", "-g", "-D_GLIBCXX_ASSERTIONS", *SANITIZERS] if SANITIZE else ["-O3", "-g0"]
+FLAGS += ["-O0", "-g1", "-D_GLIBCXX_ASSERTIONS", *SANITIZERS] if SANITIZE else ["-O3", "-g0"]
+# The sanitizers get these too, since an IndexError would hide from them what the real build does.
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "initializedcheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "autotestdict": False,
+    "auto_pickle": False,
+    # Plain built-in functions take an eighth less time to compile; help() still shows their signatures.
+    "binding": False,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+}
+
+
+def with_includes(headers):
+    """Cython knows which headers a module names, but not which ones they include in turn."""
+    found, waiting = set(), list(map(Path, headers))
+    while waiting:
+        if (header := waiting.pop()) not in found:
+            found.add(header)
+            names = re.findall(r'^#include "(.+)"', header.read_text(encoding="utf-8"), re.MULTILINE)
+            waiting += (header.parent / name for name in names)
+    return sorted(map(str, found))
+
+
+class Compile(build_ext):
+    """Runs Cython only when compiling, so that reading the metadata and making an sdist stay quick."""
+
+    def run(self):
+        from Cython.Build import cythonize
+
+        self.parallel = self.parallel or os.cpu_count()
+        generated = cythonize(
+            self.extensions,
+            build_dir="build/cython",
+            cache="CYTHON_CACHE_DIR" in os.environ,
+            nthreads=self.parallel,
+            compiler_directives=DIRECTIVES,
+            c_line_in_traceback=False,
+        )
+        for extension, result in zip(self.extensions, generated, strict=True):
+            extension.sources, extension.depends = result.sources, with_includes(result.depends)
+        super().run()
+
 
 extensions = [
     Extension(
@@ -18,26 +65,13 @@ extensions = [
         [str(source)],
         language="c++",
         include_dirs=["csrc"],
-        depends=sorted(map(str, Path("csrc").glob("*.h"))),
         extra_compile_args=FLAGS,
-        extra_link_args=SANITIZERS if SANITIZE else [],
+        extra_link_args=SANITIZERS,
     )
     for source in sorted(Path("turboparse").rglob("*.pyx"))
 ]
 
 setup(
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/checked" if SANITIZE else "build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": SANITIZE,
-            "initializedcheck": SANITIZE,
-            "wraparound": False,
-            "cdivision": True,
-            "autotestdict": False,
-            "auto_pickle": False,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    ext_modules=[] if os.environ.get("TURBOPARSE_COMPILE") == "0" else extensions,
+    cmdclass={"build_ext": Compile},
 )
