@@ -1,0 +1,102 @@
+# Every target does its own set-up, in .venv. `make help` lists them; docs/development.md explains them.
+
+SHELL := bash
+.SHELLFLAGS := -e -o pipefail -c
+.DELETE_ON_ERROR:
+# The compiler already uses every core, and two pips must not share an environment.
+.NOTPARALLEL:
+
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+export PATH := $(VENV)/bin:$(PATH)
+export CYTHON_CACHE_DIR ?= $(CURDIR)/build/cache
+
+ENGLISH := turboparse/data/english.model
+ENGLISH_OPTIONS := --seed 1
+
+need = $(or $($1),$(error set $1 to $2))
+treebanks = $(call need,TREEBANKS,a folder that holds NAME/{train,dev,test}.EXT)
+ewt = $(or $(firstword $(wildcard $(addprefix $(call need,EWT,the folder of UD English EWT)/, \
+	$1.conllu* *-$1.conllu*))),$(error $(EWT) has no $1.conllu))
+udpipe = --udpipe '$(call need,UDPIPE,a UDPipe 1 model of en_ewt)'
+peers = $(udpipe) $(if $(SPACY),--spacy '$(SPACY)')
+
+.PHONY: build help demo test lint sanitize dist check-dist bench tables costs spacy english commands clean
+
+build: .venv/has-build ## compile the package in place; the program is .venv/bin/turboparse
+	@echo 'Compiling what has changed; the first time takes a few minutes.' >&2
+	@python setup.py -q build_ext --inplace
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+.venv/bin/python:
+	$(PYTHON) -m venv .venv
+
+# Installs one extra of pyproject.toml. pip would compile in a folder that it throws away, so `build` does that.
+.venv/has-%: pyproject.toml | .venv/bin/python
+	TURBOPARSE_COMPILE=0 python -m pip install -q --disable-pip-version-check -e '.[$*]'
+	@touch $@
+
+demo: build ## parse and draw a sentence; train, parse and score on examples/
+ifneq ($(wildcard $(ENGLISH)),)
+	echo 'The gate creaked in the wind.' | turboparse parse --from text | turboparse draw
+endif
+	turboparse train examples/train.conllu --dev examples/dev.conllu -o build/demo.model
+	turboparse parse -m build/demo.model --retag examples/test.conllu | turboparse eval examples/test.conllu -
+
+test: build .venv/has-test ## run the tests; TURBOPARSE_TREEBANKS=FOLDER adds those on real data
+	python -m pytest -q $(ARGS)
+
+lint: .venv/has-lint ## run the linters and the type checker
+	ruff check .
+	ruff format --check .
+	find turboparse -name '*.pyx' -o -name '*.pxd' | xargs cython-lint
+	lint-imports
+	mypy
+
+# The interpreter itself has no sanitizer, so the runtime is preloaded, and leaks cannot be told from its own.
+sanitize: build .venv/has-test ## run the tests of damaged input under AddressSanitizer and UBSan
+	TURBOPARSE_SANITIZE=1 python setup.py -q build --build-base build/checked --build-lib build/checked/lib
+	rm -rf build/checked/lib/tests
+	cp -R tests pyproject.toml build/checked/lib
+	cd build/checked/lib && PYTHONPATH=$$PWD PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+		LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
+		python -m pytest -q --capture=sys --ignore tests/scripts $(or $(ARGS),-k 'damage or fuzz')
+
+dist: .venv/has-build ## build the sdist, and the wheel from it
+	rm -rf dist
+	python -m build --no-isolation --quiet
+
+check-dist: dist ## install that wheel afresh, and run the tutorials with it in another folder
+	scripts/check_wheel.sh dist/*.whl
+
+bench: build .venv/has-bench ## speed and accuracy beside the peers: TREEBANKS=FOLDER UDPIPE=MODEL [SPACY=FOLDER]
+	python scripts/bench.py '$(treebanks)' $(peers) $(ARGS)
+
+tables: build .venv/has-bench ## the accuracy tables of docs/: TREEBANKS=FOLDER
+	python scripts/tables.py '$(treebanks)' $(ARGS)
+
+costs: build .venv/has-bench ## where the time goes: TREEBANKS=FOLDER
+	python scripts/costs.py '$(treebanks)' $(ARGS)
+
+spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/model-best: EWT=FOLDER
+	mkdir -p build/spacy
+	turboparse convert $(call ewt,train) -o build/spacy/train.conllu
+	turboparse convert $(call ewt,dev) -o build/spacy/dev.conllu
+	for split in train dev; do python -m spacy convert build/spacy/$$split.conllu build/spacy; done
+	python -m spacy init config --force -l en -p tagger,parser -o efficiency build/spacy/config.cfg
+	python -m spacy train build/spacy/config.cfg -o build/spacy \
+		--paths.train build/spacy/train.spacy --paths.dev build/spacy/dev.spacy \
+		--corpora.train.gold_preproc true --corpora.dev.gold_preproc true $(ARGS)
+
+english: build ## train the built-in model again: EWT=FOLDER
+	mkdir -p $(dir $(ENGLISH))
+	turboparse train $(call ewt,train) --dev $(call ewt,dev) $(ENGLISH_OPTIONS) -j 0 -o $(ENGLISH)
+
+commands: build ## write docs/commands.md from the commands' own help
+	python scripts/command_reference.py
+
+clean: ## remove what was compiled; trained models in build/models stay
+	rm -rf build/{cache,checked,cython,lib.*,temp.*} dist *.egg-info
+	find turboparse -name '*.so' -delete
