@@ -1,9 +1,8 @@
-"""Compare AD3, its relatives and hill climbing on one model, and print the table of docs/ad3.md.
+"""Compare AD3, its relatives and hill climbing on one model, and print the tables of docs/ad3.md.
 
-Usage: python scripts/compare_decoders.py MODEL TREEBANK.conllu [SENTENCES]
+Usage: python scripts/compare_decoders.py MODEL TREEBANK.conllu
 
-The integer program takes about a hundredth of a second a word, so by default 200 sentences are used,
-spread evenly over the treebank.
+scipy's programs can take minutes on one long sentence, so they join only a second table, on short ones.
 """
 
 import sys
@@ -31,8 +30,10 @@ CONTENDERS = {
     "`ad3`": DECODERS["ad3"].make,
     "`ad3-certify`": DECODERS["ad3-certify"].make,
     "`ad3-certify` without climbing": without_climbing,
-    **{f"`{name}`": DECODERS[name].make for name in ("subgradient", "bp", "lp", "ilp")},
+    **{f"`{name}`": DECODERS[name].make for name in ("subgradient", "bp")},
 }
+PROGRAMS = {f"`{name}`": DECODERS[name].make for name in ("lp", "ilp")}
+SHORT_LENGTHS, SHORT_SENTENCES = range(8, 16), 30
 
 
 def timed(decoder, problems):
@@ -68,13 +69,11 @@ def measure(parser, sentences, make):
     return objectives, certified, sum(right) / len(right), seconds
 
 
-def main(model, treebank, count=200):
-    parser, sentences = load(model).parser, list(formats.read(treebank))
-    sentences = sentences[:: max(1, len(sentences) // int(count))][: int(count)]
+def compare(parser, sentences, contenders):
     words = sum(map(len, sentences))
-    results = {name: measure(parser, sentences, make) for name, make in CONTENDERS.items()}
+    results = {name: measure(parser, sentences, make) for name, make in contenders.items()}
     best = list(map(max, *(objectives for objectives, *_ in results.values())))
-    print(f"{len(sentences):,} sentences, {words:,} words; the best objectives sum to {sum(best):.1f}\n")
+    print(f"\n{len(sentences):,} sentences, {words:,} words; the best objectives sum to {sum(best):.1f}\n")
     print("| Decoder | Objective lost a sentence | Best tree | Certified | LAS | Words a CPU second |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, (objectives, certified, las, seconds) in results.items():
@@ -86,7 +85,14 @@ def main(model, treebank, count=200):
         )
 
 
+def main(model, treebank):
+    parser, sentences = load(model).parser, list(formats.read(treebank))
+    compare(parser, sentences, CONTENDERS)
+    if short := [sentence for sentence in sentences if len(sentence) in SHORT_LENGTHS]:
+        compare(parser, short[:SHORT_SENTENCES], CONTENDERS | PROGRAMS)
+
+
 if __name__ == "__main__":
-    if not 3 <= len(sys.argv) <= 4:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -107,7 +107,7 @@ cdef class Solver:
 
     cdef int affordable(self, int iterations, size_t edges) noexcept nogil:
         """At most so many iterations, and fewer on a huge graph, whose lattices have so many edges."""
-        return <int>max(1.0, min(<double>iterations, MOST_WORK / (1.0 + 4 * self.links.size() + edges)))
+        return <int>max(1.0, min(<double>iterations, MOST_WORK / (1.0 + 12 * self.links.size() + edges)))
 
     cdef int iterate(self) except -1 nogil:
         cdef int site

@@ -16,6 +16,6 @@ DECODERS = {
     "ad3-certify": DecoderSpec(partial(Ad3, math.inf), ARCS, EVERY_KIND, False, MAX_WORDS),
     "subgradient": DecoderSpec(Subgradient, ARCS, EVERY_KIND, False, MAX_WORDS),
     "bp": DecoderSpec(BeliefPropagation, ARCS, mask(range(PartKind.PATH)), False, 300),
-    "lp": DecoderSpec(LinearProgram, ARCS, EVERY_KIND, False, 150),
-    "ilp": DecoderSpec(partial(LinearProgram, True), ARCS, EVERY_KIND, False, 150),
+    "lp": DecoderSpec(LinearProgram, ARCS, EVERY_KIND, False, 100),
+    "ilp": DecoderSpec(partial(LinearProgram, True), ARCS, EVERY_KIND, False, 100),
 }
