@@ -96,11 +96,11 @@ cdef class Cky:
         cdef int rule, symbol, child
         cdef bint improved = True
         while done < self.found.size():
-            child = self.found[done]
+            child = self.here[self.found[done]]
             done += 1
-            for rule in self.unaries_over[child]:
+            for rule in self.unaries_over[self.found[done - 1]]:
                 symbol = self.rules[rule, PARENT]
-                fine.add(Edge(self.item(fine, symbol), symbol, self.here[child], NONE, rule, self.weights[rule]))
+                fine.add(Edge(self.item(fine, symbol), symbol, child, NONE, rule, self.weights[rule]))
         while improved:
             improved = False
             for index in range(first, fine.edges.size()):

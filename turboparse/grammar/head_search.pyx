@@ -128,7 +128,8 @@ cdef class HeadSearch:
 
     cdef void attach(self, Forest fine, const Edge* edge) noexcept nogil:
         cdef bint on_left = self.rules[edge.rule, DETAIL]
-        cdef int heads = edge.right if on_left else edge.left, modifiers = edge.left if on_left else edge.right
+        cdef int heads = edge.right if on_left else edge.left
+        cdef int modifiers = edge.left if on_left else edge.right
         cdef int phrase = self.phrases[edge.symbol], label = self.rules[edge.rule, LEFT if on_left else RIGHT]
         cdef int one, other, head
         cdef double weight

@@ -190,4 +190,4 @@ class Lexicon:
         if token.predicted and preterminal(token.predicted, self.is_full) == self.preterminals[tag]:
             return token.predicted
         options = self._analyses_of[tag]
-        return self.analyses[options[shares[options].argmax() if len(options) > 1 else 0]]
+        return self.analyses[int(options[shares[options].argmax() if len(options) > 1 else 0])]

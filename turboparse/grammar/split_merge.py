@@ -98,9 +98,9 @@ class SplitMerge:
         shared = (1 - own * totals) * exists
         pooled = exists / (totals.sum(axis=1, keepdims=True) + 1e-9)
         weights = np.empty_like(counts.weights)
-        factors = [factor.astype(np.float32) for factor in (own, pooled, shared)]
+        own, pooled, shared = (factor.astype(np.float32) for factor in (own, pooled, shared))
         first = counts.first_weight(self.rules)
-        normalise(counts.weights, first, self.parents(), counts.widths(), *factors, weights)
+        normalise(counts.weights, first, self.parents(), counts.widths(), own, pooled, shared, weights)
         return replace(counts, weights=weights)
 
     def pack(self, sizes: NDArray[Any], rows: Rows, entries: NDArray[Any]) -> Counts:
@@ -146,7 +146,7 @@ class SplitMerge:
 
         def halves(matrix: NDArray[Any], parts: int) -> NDArray[Any]:
             matrix = np.repeat(matrix, parts, axis=1) / parts
-            return matrix * random.uniform(1 - NOISE, 1 + NOISE, matrix.shape)
+            return np.asarray(matrix * random.uniform(1 - NOISE, 1 + NOISE, matrix.shape))
 
         factors = np.where(np.arange(len(counts.sizes)) == self.rules.tags, 1, 2)
         rows = []
@@ -173,7 +173,7 @@ class SplitMerge:
         losses = sum(self.pool.map(lose, self.shards), np.zeros(1))
         splits = [(symbol, pair) for symbol, size in enumerate(counts.sizes) for pair in range(size // 2)]
         # Rounded, so that the last bits of a logarithm decide nothing.
-        splits.sort(key=lambda split: round(losses[split], 3))
+        splits.sort(key=lambda split: round(float(losses[split]), 3))
         is_new = np.ones(frequencies.shape, np.intp)
         for symbol, pair in splits[: int(len(splits) * MERGED_SHARE)]:
             is_new[symbol, 2 * pair + 1] = 0

@@ -78,7 +78,7 @@ cdef class States:
         return self.exponents[edge.left] + (0 if edge.right == NONE else self.exponents[edge.right])
 
     cdef void read_leaf(self, const Leaf* leaf, float* values) noexcept nogil:
-        """P(word | tag[x]) = P(word | tag) · P(x | tag, word) / P(x | tag). Entry `tag` counts all its words."""
+        """P(word | tag[x]) = P(word | tag) · P(x | tag, word) / P(x | tag). Entry `tag` has all words."""
         cdef const float* everything = &self.entries[self.first_count[leaf.tag]]
         cdef const float* counts
         cdef int size = self.sizes[leaf.tag], x, level
@@ -137,7 +137,7 @@ cdef class States:
         return log(values[0]) + self.exponents[item] * M_LN2
 
     cdef void fill_outside(self, const Edge* edges, int count, float* slopes) noexcept nogil:
-        """Also the edges' posteriors, and the log total's derivatives by the weights unless `slopes` is NULL."""
+        """Also the edges' posteriors and, if `slopes` is given, the derivatives by the weights."""
         cdef int index, x
         cdef float one = 1, unused = 0, scale, posterior, largest
         cdef float* above
@@ -210,7 +210,8 @@ cdef class States:
 
     cdef inline double read_tree(self, Trees trees, size_t tree, bint forgiving) noexcept nogil:
         cdef int count = trees.starts[tree + 1] - trees.starts[tree]
-        return self.fill_inside(&trees.edges[trees.starts[tree]], count, count, trees.leaves.data(), forgiving)
+        cdef const Edge* edges = &trees.edges[trees.starts[tree]]
+        return self.fill_inside(edges, count, count, trees.leaves.data(), forgiving)
 
     def expect(self, Trees trees, float[::1] slopes, float[::1] entries):
         """The E step. Adds to the entries' counts, and to the rules' counts divided by their weights."""
@@ -358,7 +359,7 @@ def add_rows(const float[::1] counts, const int64_t[::1] first_weight, const int
 def normalise(const float[::1] counts, const int64_t[::1] first_weight, const int[::1] parents,
               const int[::1] widths, const float[:, ::1] own, const float[:, ::1] pooled,
               const float[:, ::1] shared, float[::1] weights):
-    """The M step: weight[x] = own[A, x] · count[x] + shared[A, x] · Σ pooled[A, x'] · count[x'], row by row."""
+    """The M step, by row: weight[x] = own[A, x] · count[x] + shared[A, x] · Σ pooled[A, u] · count[u]."""
     cdef int rule, x, width, symbol
     cdef int64_t at
     cdef float mean, weight
