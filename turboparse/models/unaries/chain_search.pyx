@@ -19,7 +19,7 @@ from turboparse.score.batch import WORD_LAYOUT
 from turboparse.score.templates import Layout
 
 
-# A node in its tree. Few nodes are scored, so the words' atoms are copied here rather than hashed for every word.
+# A node in its tree. Few nodes are scored, so copying words' atoms here beats hashing them for every word.
 cdef struct Site:
     uint64_t values  # its head word's
     uint32_t category, parent, grandparent, left, right  # `left` and `right` are its sisters
@@ -158,7 +158,8 @@ cdef class ChainSearch(Task):
         keys = []
         for number in range(len(self.batch)):
             self.arrange(&self.batch.examples[number])
-            keys += [(self.context(node), self.places[node + 1].category) for node in range(self.order.size())]
+            for node in range(self.order.size()):
+                keys.append((self.context(node), self.places[node + 1].category))
         return keys
 
     def run(self, Weights weights not None):

@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 
 from turboparse.score.weights import CLASS_LIMIT
 
-NEGLIGIBLE = 0.002  # a class with a smaller share of a narrow key is left off its menu
-
 
 @dataclass
 class Menus:
@@ -23,8 +21,11 @@ class Menus:
     keys: NDArray[np.uint32]  # rows of a key and its menu
 
 
-def learn_menus(items: Iterable[tuple[tuple[int, int], str]], common: int) -> Menus:
-    """From each item's (narrow, broad) keys and class. Only the CLASS_LIMIT commonest classes are kept."""
+def learn_menus(items: Iterable[tuple[tuple[int, int], str]], common: int, negligible: float = 0) -> Menus:
+    """From each item's (narrow, broad) keys and class. Only the CLASS_LIMIT commonest classes are kept.
+
+    A narrow key needs `common` items, and its menu lacks classes with a `negligible` share of them.
+    """
     totals: Counter[str] = Counter()
     by_narrow: defaultdict[int, Counter[str]] = defaultdict(Counter)
     by_broad: defaultdict[int, set[str]] = defaultdict(set)
@@ -37,7 +38,7 @@ def learn_menus(items: Iterable[tuple[tuple[int, int], str]], common: int) -> Me
     allowed = dict(by_broad)
     for key, seen in by_narrow.items():
         if (total := seen.total()) >= common:
-            allowed[key] = {name for name, count in seen.items() if count > NEGLIGIBLE * total}
+            allowed[key] = {name for name, count in seen.items() if count > negligible * total}
     menus: dict[tuple[int, ...], int] = {}
     keys = []
     for key, own in allowed.items():

@@ -17,6 +17,7 @@ from turboparse.treebank.sentence import Sentence
 log = logging.getLogger("turboparse")
 
 COMMON_CONTEXT = 50
+NEGLIGIBLE = 0.002
 
 
 # `Site` in chain_search.pyx defines the atoms.
@@ -55,7 +56,7 @@ def train_unaries(
     reading = batch, encoding.scheme, encoding.gaps, TEMPLATES
     chains = _gold_chains(sentences, encoding)
     keys = ChainSearch(*reading, learn_menus([], 0)).keys()
-    menus = learn_menus(zip(keys, chain(*chains), strict=True), COMMON_CONTEXT)
+    menus = learn_menus(zip(keys, chain(*chains), strict=True), COMMON_CONTEXT, NEGLIGIBLE)
     gold = number_classes(menus, chains)
     recipe = Recipe(
         table_bits(len(keys) * (4 if encoding.functions else 1), 16), epochs=5, rate=0.2, dropout=0.25

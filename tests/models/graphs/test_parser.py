@@ -1,0 +1,101 @@
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from tests.models.graphs.samples import analysis, graph_bank
+from tests.reduce.samples import graph_of, random_graph
+from turboparse.errors import TurboparseError
+from turboparse.learn.loop import Trainer
+from turboparse.models.file import read_file, to_bytes, write_file
+from turboparse.models.graphs.parser import GraphParser
+from turboparse.models.graphs.training import train_graph_parser, unique_roles
+from turboparse.models.parser.training import ParserOptions
+from turboparse.treebank.sentence import DEPREL, DEPS, FORM, HEAD, MISC, XPOS, Sentence
+
+
+def train(graphs, dev=(), threads=1, **options):
+    return train_graph_parser(graphs, dev, ParserOptions(**options), Trainer(threads=threads))
+
+
+def words(graphs):
+    return [graph.sentence for graph in graphs]
+
+
+def chain_tree(sentence, label):
+    count = len(sentence)
+    return sentence.replace({HEAD: list(map(str, range(count))), DEPREL: [label] * count})
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return train(graph_bank() * 20, graph_bank())
+
+
+def test_the_training_graphs_come_back_through_a_file(parser, tmp_path):
+    write_file(parser, tmp_path / "model")
+    found = read_file(GraphParser, tmp_path / "model")[0].worker().parse(words(graph_bank()))
+    assert found == graph_bank()
+
+
+def test_the_basic_preset_is_first_order():
+    basic = train(graph_bank() * 20, preset="basic")
+    assert "sibling" not in basic.graphs.templates
+    assert basic.worker().parse(words(graph_bank())) == graph_bank()
+
+
+def test_an_analysis_in_the_input_is_ignored_and_replaced(parser):
+    planted = [
+        chain_tree(one, "ARG2").replace({DEPS: ["0:root"] * len(one), MISC: ["TP:Top=Yes"] * len(one)})
+        for one in words(graph_bank())
+    ]
+    assert parser.worker().parse(planted) == graph_bank()
+
+
+def test_syntactic_trees_train_the_guide_and_are_predicted():
+    graphs = [replace(graph, sentence=chain_tree(graph.sentence, "next")) for graph in graph_bank()]
+    assert train(graphs * 20, graph_bank()).worker().parse(words(graph_bank())) == graphs
+
+
+def test_threads_and_batches_change_nothing():
+    random = Random(1)
+    graphs = [random_graph(random) for _ in range(60)]
+    one, three = (train(graphs[:40], graphs[40:50], threads) for threads in (1, 3))
+    assert to_bytes(one) == to_bytes(three)
+    parse = one.worker().parse
+    found = parse(words(graphs))
+    assert any(graph.edges for graph in found)
+    assert found == [parse([sentence])[0] for sentence in words(graphs)]
+    assert parse([]) == []
+
+
+@pytest.mark.parametrize("count", [1, 7, 10_000])
+def test_any_sentence_gets_a_graph_with_unique_roles(parser, count):
+    random = Random(count)
+    forms, tags = random.choices(["birds", "sing", "?"], k=count), random.choices(["N", "V", "?"], k=count)
+    (graph,) = parser.worker().parse([Sentence.from_columns({FORM: forms, XPOS: tags})])
+    assert len(graph.frames) == count and len(graph.tops) <= 1 and (graph.edges or count == 1)
+    assert all(head != mod and {head, mod} <= set(range(1, count + 1)) for head, mod, _ in graph.edges[:50])
+    assert set(Counter((head, label) for head, _, label in graph.edges).values()) <= {1}
+
+
+def test_a_role_that_repeats_is_not_unique():
+    assert unique_roles([[(1, 2, "ARG1"), (1, 3, "mod"), (1, 4, "mod"), (2, 3, "ARG1")]]) == {"ARG1"}
+
+
+def test_one_graph_is_enough_but_not_none_with_an_edge():
+    lone = graph_of("oh/UH", [], [1])
+    small = train([graph_bank()[0], lone])
+    assert analysis(small.worker().parse([lone.sentence])[0])[0] == []
+    with pytest.raises(TurboparseError, match="no training graph has an edge"):
+        train([lone])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"unique_labels": [10**9]}, {"templates": {"arc": ["odds"]}}, {"templates": {"new": ["odds"]}}],
+)
+def test_damaged_stages_are_refused(parser, damage):
+    with pytest.raises(ValueError):
+        replace(parser, graphs=replace(parser.graphs, **damage)).worker()

@@ -1,0 +1,57 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.vector cimport vector
+
+from turboparse.models.graphs.drafts cimport Draft, Edge
+from turboparse.score.arcs cimport Arc
+from turboparse.score.batch cimport Example, Word
+
+
+# A word, with the atoms of `Word` and these.
+cdef struct Vertex:
+    Word word
+    # From the guide tree:
+    uint64_t links_below  # its children's labels
+    uint32_t link, link_above  # its own label and side; its head's
+    uint32_t all_below  # `links_below` as one value
+    uint32_t lemma_above
+    uint32_t trust  # how sure the guide is of its head
+    # From the best edges so far:
+    uint64_t outgoing, incoming  # their labels
+    uint32_t all_outgoing, all_incoming  # the same as one value, repeats included
+    uint32_t is_top
+    uint32_t source, target  # the label and the far end's key, of its last incoming and outgoing edge
+    uint32_t particle  # the form of the next word without edges, if that is near
+
+
+# Two words that an edge might join, with the atoms of `Arc` and these.
+cdef struct Pair:
+    Arc arc
+    # The way from the predicate to the argument through the guide tree:
+    int via_word  # the first word on it between the two
+    uint32_t steps  # how many lead up, and how many down
+    uint32_t path, tag_path  # the labels on it; the coarse tags between its ends
+    uint32_t trust  # the least of its arcs'
+    # From the stage before:
+    uint32_t label, odds, best_label, best_odds
+
+
+@cython.final
+cdef class Scene:
+    cdef const Example* example
+    cdef const Draft* draft
+    cdef Vertex* words
+    cdef vector[Vertex] store
+    cdef vector[Pair] pairs
+    cdef vector[Arc] arcs
+    cdef vector[int] heads
+
+    cdef void enter(self, const Example* example, const Draft* draft) noexcept nogil
+    cdef void add_edge(self, Edge edge) noexcept nogil
+    cdef void find_particles(self) noexcept nogil
+    cdef void trace(self, Pair* pair) noexcept nogil
+    cdef void describe(self, const vector[Edge]& edges) noexcept nogil
+
+
+cdef inline uint32_t odds_class(float odds) noexcept nogil:
+    return <uint32_t>(min(max(odds, <float>-6), <float>6) + <float>7)

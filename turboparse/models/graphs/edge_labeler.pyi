@@ -1,0 +1,13 @@
+from collections.abc import Iterable, Iterator, Sequence
+from typing import final
+
+from turboparse.models.graphs.drafts import Drafts
+from turboparse.models.unaries.menus import Menus
+from turboparse.score.task import Task
+from turboparse.score.weights import Weights
+
+@final
+class EdgeLabeler(Task):
+    def __init__(self, drafts: Drafts, templates: Sequence[str], menus: Menus) -> None: ...
+    def examples(self, labels: list[str]) -> Iterator[tuple[tuple[int, int], str]]: ...
+    def run(self, weights: Weights, least_chance: float, numbers: Iterable[int] | None = None) -> None: ...

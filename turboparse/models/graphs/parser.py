@@ -1,0 +1,85 @@
+"""A trained graph parser, and its stages at work on one thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turboparse.models.graphs.drafts import Drafts
+from turboparse.models.graphs.edge_labeler import EdgeLabeler
+from turboparse.models.graphs.graph_search import GraphSearch
+from turboparse.models.graphs.pair_pruner import PairPruner
+from turboparse.models.graphs.word_tagger import WordTagger, with_tops
+from turboparse.models.parser.stages import Parser
+from turboparse.models.per_thread import PerThread
+from turboparse.models.unaries.menus import Menus
+from turboparse.reduce.graphs.encoding import FRAME, IDLE
+from turboparse.reduce.misc import with_items
+from turboparse.score.weights import Weights
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import DEPREL, HEAD, Sentence
+
+
+@dataclass
+class PairStage:
+    templates: list[str]
+    weights: Weights
+    least_odds: float  # pairs with lower log-odds are cut
+
+
+@dataclass
+class EdgeStage:
+    templates: list[str]
+    menus: Menus  # their classes are the labels; class 0 is no edge
+    weights: Weights
+    least_chance: float  # labels with a lower probability are cut
+
+
+@dataclass
+class GraphStage:
+    templates: dict[str, list[str]]  # by kind of part
+    unique_labels: list[int]
+    weights: Weights
+
+
+@dataclass
+class GraphParser(PerThread["GraphParserWorker"]):
+    guide: Parser
+    syntactic: bool  # whether the guide's trees are syntax, and so part of the output
+    pairs: PairStage
+    edges: EdgeStage
+    graphs: GraphStage
+    tagger: WordTagger
+
+    def make_worker(self) -> "GraphParserWorker":
+        return GraphParserWorker(self)
+
+
+class GraphParserWorker:
+    def __init__(self, parser: GraphParser) -> None:
+        labels = range(len(parser.edges.menus.names))
+        if not all(label in labels for label in parser.graphs.unique_labels):
+            raise ValueError("the graph parser's stages do not fit together")
+        self.parser, self.guide, self.tagger = parser, parser.guide.worker(), parser.tagger.worker()
+        self.drafts = Drafts(parser.guide.lexicon)
+        self.pruner = PairPruner(self.drafts, parser.pairs.templates)
+        self.labeler = EdgeLabeler(self.drafts, parser.edges.templates, parser.edges.menus)
+        self.search = GraphSearch(self.drafts, parser.graphs.templates, parser.graphs.unique_labels)
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Graph]:
+        """Only words, lemmas and tags are read; any analysis in the input is ignored and replaced."""
+        parser = self.parser
+        guided, _ = self.guide.parse(sentences, probabilities=True)
+        self.drafts.fill(guided, guided=True)
+        self.pruner.run(parser.pairs.weights, parser.pairs.least_odds)
+        self.labeler.run(parser.edges.weights, parser.edges.least_chance)
+        self.search.run(parser.graphs.weights)
+        found = self.drafts.found(parser.edges.menus.names)
+        tags = self.tagger.tag(guided, [with_tops(edges, tops) for edges, tops in found])
+        graphs = []
+        for sentence, (edges, tops), own in zip(guided, found, tags, strict=True):
+            sentence = with_items(sentence, None)
+            if not parser.syntactic:
+                sentence = sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(sentence)))
+            frames = [frame or "_" for frame in own[FRAME]] if FRAME in own else None
+            idle = {word for word, mark in enumerate(own.get(IDLE, ()), 1) if mark}
+            graphs.append(Graph(sentence, edges, tops, frames, sorted(idle - {edge[0] for edge in edges})))
+        return graphs

@@ -1,0 +1,164 @@
+"""Training the graph parser, stage by stage.
+
+As in the dependency parser, a stage learns from what the one before says of sentences that it has not seen.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from turboparse.errors import TurboparseError
+from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
+from turboparse.models.graphs import templates
+from turboparse.models.graphs.drafts import Drafts
+from turboparse.models.graphs.edge_labeler import EdgeLabeler
+from turboparse.models.graphs.graph_search import GraphSearch
+from turboparse.models.graphs.guide import guide_trees, train_guide
+from turboparse.models.graphs.pair_pruner import PairPruner
+from turboparse.models.graphs.parser import EdgeStage, GraphParser, GraphStage, PairStage
+from turboparse.models.graphs.tag_training import train_word_tagger
+from turboparse.models.graphs.word_tagger import Edges, with_tops
+from turboparse.models.parser.training import ParserOptions
+from turboparse.models.unaries.menus import learn_menus
+from turboparse.reduce.graphs.encoding import FRAME, IDLE, YES
+from turboparse.score.lexicon import Lexicon
+from turboparse.score.weights import Weights
+from turboparse.treebank.graph import Graph
+from turboparse.treebank.sentence import HEAD, Sentence
+
+log = logging.getLogger("turboparse")
+
+FOLDS = 4
+LEAST_ODDS = -5.0
+LEAST_CHANCE = 0.01
+PAIR_RECIPE = Recipe(0, epochs=2, rate=0.2)
+EDGE_RECIPE = Recipe(0, epochs=3, rate=0.07, dropout=0.15)
+GRAPH_RECIPE = Recipe(0, epochs=0, rate=0.02, dropout=0.2)
+COMMON_TAG_PAIR = 500  # a pair of tags seen this often is limited to the labels that it had
+REPEATED = 0.002  # a role is unique if no greater share of its edges repeat it
+
+
+def _edges(graph: Graph) -> Edges:
+    return with_tops(graph.edges, graph.tops)
+
+
+def _word_tags(graph: Graph) -> dict[str, list[str]]:
+    tags = {}
+    if idle := set(graph.idle_predicates):
+        tags[IDLE] = [YES * (word in idle) for word in range(1, len(graph) + 1)]
+    if graph.frames is not None:
+        tags[FRAME] = ["" if frame == "_" else frame for frame in graph.frames]
+    return tags
+
+
+def unique_roles(graphs: Sequence[Edges]) -> set[str]:
+    """The labels that a predicate hardly ever has twice."""
+    uses: Counter[str] = Counter()
+    repeats: Counter[str] = Counter()
+    for edges in graphs:
+        for (_, label), count in Counter((head, label) for head, _, label in edges).items():
+            uses[label] += count
+            repeats[label] += count - 1
+    return {label for label in uses if repeats[label] <= REPEATED * uses[label]}
+
+
+class _Split:
+    """Sentences with the guide's trees, and their gold edges."""
+
+    def __init__(self, lexicon: Lexicon, guided: Sequence[Sentence], graphs: Sequence[Graph]) -> None:
+        self.drafts, self.edges = Drafts(lexicon), list(map(_edges, graphs))
+        self.drafts.fill(guided, guided=True)
+        self.words, self.gold = sum(map(len, graphs)), sum(map(len, self.edges))
+
+    def number(self, labels: list[str]) -> None:
+        self.drafts.give(self.edges, {label: number for number, label in enumerate(labels)})
+
+    def report(self, name: str, stage: str) -> None:
+        listed, right = self.drafts.tally(stage)
+        log.info("%s: keeps %.1f%% of gold edges at %.1f a word", name, 100 * right / self.gold, listed / self.words)
+
+    def labelled_f1(self) -> float:
+        found, right = self.drafts.tally("found")
+        return 200 * right / max(found + self.gold, 1)
+
+
+class _Run:
+    """The training and dev graphs as they pass down the cascade."""
+
+    def __init__(self, train: _Split, dev: _Split, trainer: Trainer) -> None:
+        self.train, self.dev, self.trainer = train, dev, trainer
+        self.numbers = range(len(train.drafts))
+
+    def jackknife(
+        self, name: str, stage: Callable[[Drafts], PairPruner | EdgeLabeler], recipe: Recipe, cut: float
+    ) -> Weights:
+        make_task = partial(stage, self.train.drafts)
+        weights = self.trainer.fit(name, make_task, self.numbers, recipe)
+        stage(self.dev.drafts).run(weights, cut)
+        for fold, (seen, held_out) in enumerate(folds(len(self.numbers), FOLDS), 1):
+            make_task().run(self.trainer.fit(f"{name}, fold {fold}", make_task, seen, recipe), cut, held_out)
+        return weights
+
+    def pairs(self) -> PairStage:
+        self.train.number([""])
+        recipe = replace(PAIR_RECIPE, bits=table_bits(2 * self.train.words, 17))
+        stage = partial(PairPruner, templates=templates.PAIRS)
+        weights = self.jackknife("edge pruner", stage, recipe, LEAST_ODDS)
+        self.train.report("edge pruner", "pairs")
+        return PairStage(templates.PAIRS, weights, LEAST_ODDS)
+
+    def edges(self) -> EdgeStage:
+        labels = ["", *dict.fromkeys(edge[2] for edge in chain(*self.train.edges))]
+        self.train.number(labels)
+        examples = EdgeLabeler(self.train.drafts, templates.EDGES, learn_menus([], 0)).examples(labels)
+        menus = learn_menus(examples, COMMON_TAG_PAIR)
+        self.train.number(menus.names)
+        self.dev.number(menus.names)
+        recipe = replace(EDGE_RECIPE, bits=table_bits(12 * self.train.words, 17))
+        stage = partial(EdgeLabeler, templates=templates.EDGES, menus=menus)
+        weights = self.jackknife("edge labeler", stage, recipe, LEAST_CHANCE)
+        self.train.report("edge labeler", "options")
+        return EdgeStage(templates.EDGES, menus, weights, LEAST_CHANCE)
+
+    def graphs(self, labels: list[str], parts: dict[str, list[str]], epochs: int) -> GraphStage:
+        roles = unique_roles(self.train.edges)
+        unique = [number for number, label in enumerate(labels) if label in roles]
+        search = GraphSearch(self.dev.drafts, parts, unique)
+
+        def labelled_f1(weights: Weights) -> float:
+            search.run(weights)
+            return self.dev.labelled_f1()
+
+        weights = self.trainer.fit(
+            "graph parser",
+            partial(GraphSearch, self.train.drafts, parts, unique),
+            self.numbers,
+            replace(GRAPH_RECIPE, bits=table_bits(8 * self.train.words, 17), epochs=epochs),
+            labelled_f1 if self.dev.words else None,
+        )
+        if self.dev.words:
+            log.info("graph parser: dev LF %.2f", labelled_f1(weights))
+        return GraphStage(parts, unique, weights)
+
+
+def train_graph_parser(
+    graphs: Sequence[Graph], dev: Sequence[Graph], options: ParserOptions, trainer: Trainer
+) -> GraphParser:
+    """`options` are the guide's; the preset `basic` also leaves out the graph's second-order parts."""
+    if not any(head != mod for graph in graphs for head, mod, _ in graph.edges):
+        raise TurboparseError("no training graph has an edge between two words")
+    syntactic = all(graph.sentence.has(HEAD) for graph in graphs)
+    log.info("the guide learns %s", "the syntactic trees" if syntactic else "trees that approximate the graphs")
+    dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
+    guide, guided = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
+    guided_dev, _ = guide.worker().parse([graph.sentence for graph in dev], probabilities=True)
+    train = _Split(guide.lexicon, guided, graphs)
+    run = _Run(train, _Split(guide.lexicon, guided_dev, dev), trainer)
+    pairs, edges = run.pairs(), run.edges()
+    parts = templates.FIRST_ORDER if options.preset == "basic" else templates.SECOND_ORDER
+    search = run.graphs(edges.menus.names, parts, options.epochs)
+    tagger = train_word_tagger(guided, train.edges, list(map(_word_tags, graphs)), guide.lexicon, trainer)
+    return GraphParser(guide, syntactic, pairs, edges, search, tagger)
