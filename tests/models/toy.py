@@ -1,4 +1,4 @@
-"""One made-up treebank as dependency trees, constituent trees and graphs; its annotation is model-labelled."""
+"""One made-up, model-labelled treebank as dependency trees, constituent trees and graphs."""
 
 import random
 from functools import cache
@@ -54,7 +54,7 @@ def write_treebank(folder):
 
 def run(*arguments, status=0):
     result = CliRunner().invoke(program, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.stderr
+    assert status in (None, result.exit_code), result.stderr
     return result
 
 
@@ -62,6 +62,11 @@ RECIPES = {
     "predicted": ("conllu",),
     "given": ("conllu", "--tags", "given"),
     "trees": ("mrg",),
+    "pcfg": ("mrg", "--grammar", "pcfg", "--tags", "given"),
+    "lexical": ("mrg", "--grammar", "lexical"),
+    "latent": ("mrg", "--grammar", "latent", "--cycles", "1", "--grammars", "2", "--tags", "given"),
+    "approximation": ("sdp", "--route", "tree", "--tags", "given"),
+    "direct": ("sdp", "--route", "direct"),
 }
 
 

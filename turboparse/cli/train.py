@@ -13,8 +13,21 @@ from turboparse.cli.progress import progress_bar
 from turboparse.errors import InputError, TurboparseError
 
 if TYPE_CHECKING:
+    from turboparse.grammar.options import GrammarOptions
     from turboparse.models.tagger.training import TaggerOptions
     from turboparse.models.training import TrainingOptions
+
+PARSER_OPTIONS = ("decoder", "preset", "parts", "epochs", "rule")
+GRAMMARS = ("pcfg", "lexical", "latent")
+# Each with the grammars that it applies to.
+GRAMMAR_OPTIONS = {
+    "preterminals": GRAMMARS,
+    "rare": GRAMMARS,
+    "ancestors": ("pcfg",),
+    "siblings": ("pcfg",),
+    "cycles": ("latent",),
+    "grammars": ("latent",),
+}
 
 
 @contextmanager
@@ -51,20 +64,44 @@ def tagger_options(given: dict[str, Any], encoding: str | None) -> "TaggerOption
         if evidence.analyser is None:
             raise InputError(path, 0, "there are no analyses here")
     if paths := given["tagged_text"]:
+        if "-" in paths:
+            raise TurboparseError("--tagged-text needs a file, not stdin")
         evidence.corpus = dictionaries.from_tagged(formats.read(paths, None, encoding).sentences())
         if evidence.corpus is None:
             raise InputError(paths[0], 0, "there are no tags here; `turboparse parse --until tag` adds them")
     return TaggerOptions(evidence)
 
 
+def grammar_options(given: dict[str, Any]) -> "GrammarOptions | None":
+    kind, chosen = given["grammar"], take(given, *GRAMMAR_OPTIONS)
+    for name in chosen:
+        if kind not in GRAMMAR_OPTIONS[name]:
+            raise TurboparseError(f"--{name} needs --grammar {' or '.join(GRAMMAR_OPTIONS[name])}")
+    if kind is None:
+        return None
+    if unused := take(given, *PARSER_OPTIONS, "route"):
+        raise TurboparseError(f"--grammar replaces the dependency parser; leave out --{min(unused)}")
+    from turboparse.grammar.options import GrammarOptions
+
+    return GrammarOptions(kind, **chosen)
+
+
 def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOptions":
     from turboparse.models.parser.training import ParserOptions
     from turboparse.models.training import TrainingOptions
 
-    parser = take(given, "decoder", "preset", "parts", "epochs", "rule")
+    parser, grammar, texts = take(given, *PARSER_OPTIONS), grammar_options(given), given["tagged_text"]
     if "parts" in parser:
         parser["parts"] = tuple(map(str.strip, parser["parts"].split(",")))
-    return TrainingOptions(ParserOptions(**parser), tagger_options(given, encoding), **take(given, "tags"))
+    for_grammar_alone = {"tagged_text": ()} if grammar and given["tags"] == "given" else {}
+    return TrainingOptions(
+        ParserOptions(**parser),
+        tagger_options(given | for_grammar_alone, encoding),
+        given["tags"],
+        given["route"],
+        grammar,
+        formats.read(texts, None, encoding).sentences() if grammar and texts else (),
+    )
 
 
 @click.command()
@@ -108,7 +145,7 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
     type=options.PATH,
     metavar="FILE",
     multiple=True,
-    help="Automatically tagged text, as a dictionary for the tagger. Repeatable.",
+    help="Automatically tagged text, as a dictionary for the tagger and a grammar. Repeatable.",
 )
 @click.option(
     "--stack",
@@ -116,6 +153,19 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
     multiple=True,
     help="The column or MISC item that holds another tagger's answers, here and in parsing. Repeatable.",
 )
+@click.option(
+    "--route",
+    type=click.Choice(["direct", "tree"]),
+    help="Parse graphs directly (the default), or by approximating trees. "
+    "With it, CoNLL files give their graphs: DEPS, or predicates.",
+)
+@click.option("--grammar", type=click.Choice(GRAMMARS), help="Parse constituents with a grammar, not by reduction.")
+@click.option("--preterminals", type=click.Choice(["plain", "full"]), help="A grammar's: tags, or with morphology.")
+@click.option("--rare", type=int, metavar="N", help="A grammar's words are rare below this count.")
+@click.option("--ancestors", type=int, metavar="N", help="pcfg: how many ancestors a symbol names.")
+@click.option("--siblings", type=int, metavar="N", help="pcfg: how many modifiers a partial phrase remembers.")
+@click.option("--cycles", type=int, metavar="N", help="latent: the most cycles of splitting and merging.")
+@click.option("--grammars", type=int, metavar="N", help="latent: parse with the product of N grammars.")
 @click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random.")
 @options.from_format
 @options.encoding
@@ -140,6 +190,8 @@ def command(
       turboparse train train.conllu --dev dev.conllu -o my.model
       turboparse train train.conllu --tags given --decoder ad3 --preset full -o my.model
       turboparse train train.mrg --dev dev.mrg -o const.model
+      turboparse train train.mrg --grammar latent --grammars 4 -j 4 -o product.model
+      turboparse train train.sdp --dev dev.sdp -o dm.model
     """
     from turboparse.learn.loop import Trainer
     from turboparse.models.training import train_file

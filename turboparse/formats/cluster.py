@@ -53,7 +53,7 @@ def run_on_cluster(
     default_format: DefaultFormat,
     progress: Callable[[int], object] | None = None,
 ) -> list[Result]:
-    """Call `job` on a worker for each input file. Shards are atomic, so a lost worker's are just done again."""
+    """Call `job` on a worker for each input file. Shards are atomic, so a lost one is done again."""
     if destination.folder is None:
         raise TurboparseError("--scheduler needs --out-dir")
     try:

@@ -37,7 +37,7 @@ class Annotator:
 
     def __init__(self, model: "Model", options: ParseOptions | None = None) -> None:
         self.model, self.options = model, (options := options or ParseOptions())
-        if (options.retag or options.until == "tag") and not model.tagger:
+        if not model.tagger and (options.until == "tag" or (options.retag and not model.grammar)):
             raise TurboparseError("the model has no tagger; train one without `--tags given`")
         if options.retag and options.until == "tokenise":
             raise TurboparseError("--retag and --until tokenise exclude each other")

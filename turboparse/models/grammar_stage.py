@@ -25,7 +25,7 @@ class GrammarStage(PerThread[GrammarParser]):
     def parse(
         self, sentences: Sequence[Sentence], predicted: Sequence[int], encoding: Encoding | None
     ) -> tuple[list[Sentence], int]:
-        """The encoded trees, and how many were not derived. Tags bind it, except at the places `predicted`."""
+        """The encoded trees, and how many were not derived. Tags bind it, unless they are `predicted`."""
         assert encoding
         free, parsed, underivable = set(predicted), [], 0
         for place, sentence in enumerate(sentences):

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from turboparse.reduce.encoding import Encoding
 
 ENGLISH = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "english.model")
+KINDS = {"sentence": "dependency trees", "tree": "constituent trees", "graph": "graphs"}
 
 
 @dataclass
@@ -151,7 +152,7 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
             raise TurboparseError("this installation lacks the built-in English model; name a model with -m")
         logging.getLogger("turboparse").info("using the built-in English model; -m names another")
     model, checksum = read_file(Model, path)
-    model.path, model.checksum = os.path.abspath(path), checksum
+    model.path, model.checksum = "-" if path == "-" else os.path.abspath(path), checksum
     try:
         model.check()
     except Exception as error:

@@ -15,13 +15,11 @@ from turboparse.formats.streaming import Transform
 from turboparse.formats.table import FORMATS, output_format
 from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.file import to_bytes
-from turboparse.models.model import ENGLISH, Model, load
+from turboparse.models.model import ENGLISH, KINDS, Model, load
 from turboparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from turboparse.reduce.decoding import StreamDecoder
-
-KINDS = {"sentence": "dependency trees", "tree": "constituent trees", "graph": "graphs"}
 
 
 def default_format(model: Model, input_format: str, first: Item | None) -> str:

@@ -2,14 +2,15 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING
 
 from turboparse import __version__
 from turboparse.errors import TurboparseError
-from turboparse.formats import Reader, open_output, read
+from turboparse.formats import Reader, open_output
 from turboparse.formats.output import is_device, refuse_overwriting
 from turboparse.learn.loop import Trainer
 from turboparse.models.checkpoints import Checkpoints, remove_checkpoints
@@ -27,7 +28,7 @@ from turboparse.models.treebanks import Treebank, gather
 from turboparse.models.unaries.training import train_unaries
 from turboparse.reduce.graphs.encoding import GraphEncoding
 from turboparse.reduce.trees.encoding import TreeEncoding
-from turboparse.treebank.sentence import UPOS, XPOS
+from turboparse.treebank.sentence import UPOS, XPOS, Sentence
 
 if TYPE_CHECKING:
     from turboparse.grammar.options import GrammarOptions
@@ -42,7 +43,7 @@ class TrainingOptions:
     tags: str | None = None  # "given" or "predicted"; by default the latter, if the treebank has tags
     route: str | None = None  # for graphs: one of `treebanks.ROUTES`
     grammar: "GrammarOptions | None" = None
-    tagged_text: tuple[str, ...] = ()  # files for a grammar's lexicon
+    tagged_text: Iterable[Sentence] = ()  # for a grammar's lexicon
 
     def __post_init__(self) -> None:
         parser = self.parser
@@ -67,6 +68,8 @@ def train(
     gold = gather(reader, dev or (), reader.format or "", options.route)
     if options.grammar and not isinstance(gold.encoding, TreeEncoding):
         raise gold.sentences[0].error("--grammar needs constituent trees, which this is not")
+    if options.grammar and isinstance(gold.encoding, TreeEncoding):
+        gold.encoding.head_rules  # noqa: B018 (if they were lost, say so before the long work)
     for name in options.tagger.evidence.hints:
         if not any(has_hint(sentence, name) for sentence in gold.sentences):
             raise TurboparseError(f"--stack {name}: the training data fills no such tag column or MISC item")
@@ -100,7 +103,7 @@ def train_file(
 
 
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
-    yield to_bytes([options, trainer.seed, len(gold.sentences)])
+    yield to_bytes([options.parser, options.tagger, options.tags, options.route, trainer.seed, len(gold.sentences)])
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:
         yield str((graph.edges, graph.tops, graph.frames, graph.idle_predicates)).encode()
@@ -165,16 +168,19 @@ def _learn_grammar(
 
     encoding = gold.encoding
     assert options.grammar and isinstance(encoding, TreeEncoding)
-    grammar = train_grammar(
-        map(encoding.decode, gold.sentences),
-        list(map(encoding.decode, gold.dev)),
-        replace(options.grammar, seed=trainer.seed),
-        trainer.threads,
-        trainer.progress,
-        predicted=tagged.sentences if model.tagger else None,
-        dev_predicted=tagged.dev if model.tagger else None,
-        tagged_text=read(options.tagged_text).sentences() if options.tagged_text else (),
-    )
+    with NamedTemporaryFile("w", encoding="utf-8") as heads:  # The grammar shares the encoding's head rules.
+        print(encoding.head_rules.text, end="", file=heads, flush=True)
+        grammar = train_grammar(
+            map(encoding.decode, gold.sentences),
+            list(map(encoding.decode, gold.dev)),
+            replace(options.grammar, seed=trainer.seed, heads=heads.name),
+            trainer.threads,
+            trainer.progress,
+            predicted=tagged.sentences if model.tagger else None,
+            dev_predicted=tagged.dev if model.tagger else None,
+            tagged_text=options.tagged_text,
+        )
+    grammar.options = replace(grammar.options, heads=encoding.heads)
     model.grammar = GrammarStage(grammar)
     if not model.tagger:  # Nothing need be guessed for it: it finds the morphology of given tags itself.
         model.inventory.columns = [XPOS]

@@ -34,6 +34,8 @@ def gather(items: Iterable[Item], dev_items: Iterable[Item], format: str, route:
         raise TurboparseError("there are no sentences to train on")
     first = train[0]
     is_encoded = schemes.encoding_of(first) if isinstance(first, Sentence) else None
+    if isinstance(is_encoded, DepsEncoding):
+        return gather(map(_graph, train), dev, is_encoded.format, route)
     if route and isinstance(first, Tree):
         raise first.error("--route is for graphs, but this is a constituent tree")
     if is_encoded and route and (route != "tree" or is_encoded.kind != "graph"):
@@ -60,7 +62,9 @@ def _graph(item: Item) -> Graph:
     if isinstance(item, Tree):
         raise item.error("this is a constituent tree, but the model is to learn graphs")
     if isinstance(item, Sentence):
-        if encoding := schemes.encoding_of(item):
+        if isinstance(encoding := schemes.encoding_of(item), DepsEncoding):
+            return encoding.decode(item)
+        if encoding:
             raise item.error(f"{item.name()} is encoded as `{encoding.comment}`, but the others are not")
         if not item.has(DEPS) and not has_predicate_columns(item):
             raise item.error(f"{item.name()} has no graph: neither DEPS nor predicates")

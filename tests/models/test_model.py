@@ -1,0 +1,69 @@
+"""The Python API."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import conllu
+import pytest
+
+import turboparse
+from tests.models.toy import run
+from turboparse.errors import TurboparseError
+
+WORDS = ["The", "walk", "went", "."]
+
+
+def column(tokens, name):
+    return [token[name] for token in tokens]
+
+
+def test_words_tagged_words_and_token_lists(model):
+    parser = turboparse.load(model("predicted"))
+    parsed = parser.parse(WORDS)
+    assert isinstance(parsed, conllu.TokenList)
+    assert (column(parsed, "head"), column(parsed, "lemma")[2]) == ([2, 3, 0, 3], "go")
+    assert parsed[2]["feats"] == {"Tense": "Past"}
+    assert parser.parse(parsed) == parsed
+    tagged = parser.parse(list(zip(WORDS, column(parsed, "upos"), strict=True)))
+    assert [column(tagged, name) for name in ("upos", "head")] == [column(parsed, "upos"), [2, 3, 0, 3]]
+    assert parser.parse_batch([]) == []
+
+
+def test_awkward_words_stay_as_they_are(model):
+    words = ["#", "_", "a  b", "a=b|c", "\u2028"]
+    assert column(turboparse.load(model("predicted")).parse(words), "form") == words
+
+
+@pytest.mark.parametrize("words", ["The walk", [], [""], ["a\tb"], ["a\nb"], [("a", "b", "c")], [1]])
+def test_what_is_no_sentence_is_refused(model, words):
+    with pytest.raises((TypeError, TurboparseError)):
+        turboparse.load(model("predicted")).parse(words)
+
+
+def test_text_gives_what_the_command_gives(model, tmp_path):
+    (path := tmp_path / "text").write_text(text := "The walk went. The walk went the walk.\n\nThe walk went.")
+    found = "".join(one.serialize() for one in turboparse.load(model("predicted")).parse_text(text))
+    assert found == run("parse", "-m", model("predicted"), "--from", "text", path).stdout
+
+
+def test_threads_share_a_model(model, toy):
+    parser = turboparse.load(model("trees"))
+    sentences = [sentence.words for sentence in turboparse.formats.read(toy / "test.mrg")]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(parser.parse, sentences)) == parser.parse_batch(sentences)
+    assert parser.decode(parser.parse(WORDS)).labels[4:] == ["NP", "VP", "S", "ROOT"]
+
+
+def test_without_a_path_the_model_is_the_built_in_one(model, toy, monkeypatch):
+    monkeypatch.setattr("turboparse.models.model.ENGLISH", str(model("predicted")))
+    assert turboparse.load().checksum == turboparse.load(model("predicted")).checksum
+    assert "built-in English model" in run("parse", toy / "dev.conllu").stderr
+
+
+def test_importing_loads_nothing_until_it_is_used():
+    code = (
+        "import sys, turboparse; assert 'numpy' not in sys.modules; "
+        "turboparse.decode.eisner, turboparse.decode.mst, turboparse.ad3.FactorGraph"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,45 @@
+"""`turboparse info`."""
+
+from typing import Any
+
+import click
+
+from turboparse.cli import options
+from turboparse.cli.reports import json_option, json_text, print_report
+from turboparse.errors import InputError, TurboparseError
+
+
+def line(key: str, value: Any) -> str:
+    shown = ", ".join(value) if isinstance(value, list) else value
+    return f"{key:<20} {shown:,}\n" if isinstance(shown, int) and key != "seed" else f"{key:<20} {shown}\n"
+
+
+@click.command()
+@click.argument("path", metavar="[MODEL]", type=options.PATH, required=False)
+@json_option
+@click.option("--grammar", is_flag=True, help="Write the model's grammar as text instead.")
+@options.output
+@options.quiet
+def command(path: str | None, as_json: bool, grammar: bool, output: str | None) -> None:
+    """Describe a model, by default the built-in English one.
+
+    \b
+    Examples:
+      turboparse info my.model
+      turboparse info --grammar pcfg.model | grep ^rule | sort -k2,2gr | head
+    """
+    from turboparse.models import load
+    from turboparse.models.description import describe
+
+    if grammar and as_json:
+        raise TurboparseError("--grammar and --json exclude each other")
+    model = load(path)
+    if not grammar:
+        facts = describe(model)
+        print_report([json_text(facts)] if as_json else map(line, facts, facts.values()), [model.path], output)
+    elif model.grammar:
+        from turboparse.grammar.text import lines
+
+        print_report(lines(model.grammar.grammar), [model.path], output)
+    else:
+        raise InputError(path or model.path, 0, "this model has no grammar; `train --grammar` makes one")
