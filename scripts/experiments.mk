@@ -1,0 +1,90 @@
+# From a folder of treebanks to a table of results. See docs/experiments.md.
+#
+#     make -f scripts/experiments.mk -j 4 TREEBANKS=treebanks
+#
+# Or `include` this file in a Makefile of your own, after setting its variables.
+
+SHELL := bash
+.SHELLFLAGS := -e -o pipefail -c
+.DELETE_ON_ERROR:
+.SUFFIXES:
+scripts := $(dir $(lastword $(MAKEFILE_LIST)))
+
+TURBOPARSE ?= turboparse
+PYTHON ?= python3
+TREEBANKS ?= treebanks
+OUT ?= results
+
+# A system is a name for options of `train` and of `parse`.
+SYSTEMS ?= given predicted
+TRAIN_given ?= --tags given
+PARSE_predicted ?= --retag
+
+# A set, NAME.EXT, is the files $(TREEBANKS)/NAME/{train,dev,test}.EXT, compressed or not. Dev may be missing.
+tree_formats := .mrg .psd .discbracket .export .xml
+formats := .conllu .conllx .conll .sdp $(tree_formats)
+split = $(firstword $(wildcard $(foreach end,$(suffix $1) $(addprefix $(suffix $1),.gz .bz2 .xz), \
+	$(TREEBANKS)/$(basename $1)/$2$(end))))
+candidates := $(foreach folder,$(notdir $(wildcard $(TREEBANKS)/*)),$(addprefix $(folder),$(formats)))
+SETS ?= $(foreach set,$(sort $(candidates)),$(and $(call split,$(set),train),$(call split,$(set),test),$(set)))
+
+# A parameter file in a treebank's folder sets the rules for scoring its constituent trees.
+prm = $(if $(filter $(tree_formats),$(suffix $1)),$(wildcard $(TREEBANKS)/$(basename $1)/*.prm))
+scores := $(foreach set,$(SETS),$(foreach system,$(SYSTEMS),$(OUT)/$(set)/$(system).json))
+
+.PHONY: results ud FORCE
+
+results: $(OUT)/results.md
+	@cat $<
+
+$(OUT)/results.md: $(scores) $(OUT)/results.options
+	$(if $(scores),,$(error $(TREEBANKS) has no NAME/train.EXT beside a NAME/test.EXT))
+	$(PYTHON) $(scripts)results_table.py $(scores) > $@.part
+	@mv $@.part $@
+
+# Each step depends on a file of its options, which is rewritten only when they change.
+$(OUT)/results.options: options = $(scores)
+$(OUT)/%.options: FORCE
+	@mkdir -p $(@D)
+	@text='$(subst ','\'',$(strip $(options)))'; [ -e $@ ] && [ "$$text" = "$$(< $@)" ] || printf '%s\n' "$$text" > $@
+
+# $1 is the set, $2 the system and $3 the stem of their files.
+define experiment
+$3.train.options $3.model: options = $(call split,$1,train) $(addprefix --dev ,$(call split,$1,dev)) \
+	$$(TRAIN_$1) $$(TRAIN_$2)
+$3.parse.options $3$(suffix $1): options = $(call split,$1,test) $$(PARSE_$1) $$(PARSE_$2)
+$3.eval.options $3.json: options = $(addprefix --prm ,$(call prm,$1)) $$(EVAL_$1)
+
+$3.model: $(call split,$1,train) $(call split,$1,dev) $3.train.options
+	$$(TURBOPARSE) train $$(options) -o $$@
+
+$3$(suffix $1): $3.model $(call split,$1,test) $3.parse.options
+	$$(TURBOPARSE) parse -m $$< $$(options) -o $$@
+
+$3.json: $3$(suffix $1) $(call prm,$1) $3.eval.options
+	$$(TURBOPARSE) eval $(call split,$1,test) $$< $$(options) --json -o $$@
+endef
+$(foreach set,$(SETS),$(foreach system,$(SYSTEMS), \
+	$(eval $(call experiment,$(set),$(system),$(OUT)/$(set)/$(system)))))
+
+UD_RELEASE ?= r2.15
+UD_URL ?= https://github.com/UniversalDependencies
+
+ud: $(addprefix $(TREEBANKS)/UD_,$(UD:UD_%=%))
+	$(if $(UD),,$(error name a treebank, as in UD=English-EWT))
+
+# The folder appears only once it is complete. Large treebanks have their training data in several files.
+$(TREEBANKS)/UD_%:
+	@mkdir -p $(@D)
+	@shopt -s nullglob; work=$$(mktemp -d $(@D)/.download.XXXXXX); trap 'rm -rf "$$work"' EXIT; \
+	mkdir "$$work/all" "$$work/kept"; \
+	curl --fail --silent --show-error --location -o "$$work/archive" '$(UD_URL)/UD_$*/archive/$(UD_RELEASE).tar.gz'; \
+	tar -xzf "$$work/archive" -C "$$work/all" --strip-components 1; \
+	for split in train dev test; do \
+		for part in "$$work"/all/*-ud-$$split*.conllu; do cat "$$part" >> "$$work/kept/$$split.conllu"; done; \
+	done; \
+	[ -e "$$work/kept/test.conllu" ] || { echo 'UD_$* has no test file in $(UD_RELEASE)' >&2; exit 1; }; \
+	for credit in "$$work"/all/{LICENSE,README}*; do cp "$$credit" "$$work/kept"; done; \
+	mv "$$work/kept" $@; echo "$@:" $$(ls $@)
+
+include $(scripts)licensed.mk
