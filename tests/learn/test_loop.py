@@ -1,0 +1,41 @@
+import pytest
+
+from tests.models.parser.language import treebank
+from turboparse.learn.loop import Recipe, Trainer, folds
+from turboparse.models.parser.templates import FIRST_PRUNER
+from turboparse.score.batch import Batch
+from turboparse.score.lexicon import learn_lexicon
+from turboparse.score.pruner import Pruner
+
+
+@pytest.fixture(scope="module")
+def fit():
+    sentences = treebank(90, 1)
+    batch = Batch(learn_lexicon(sentences))
+    batch.fill(sentences)
+    batch.set_gold([s.heads() for s in sentences], [[0] * len(s) for s in sentences])
+
+    def fit(trainer, rule="adagrad", epochs=3, evaluate=None):
+        recipe = Recipe(12, epochs, rule, dropout=0.2)
+        weights = trainer.fit("test", lambda: Pruner(batch, FIRST_PRUNER), range(len(batch)), recipe, evaluate)
+        return weights.array.tobytes(), weights.scale
+
+    return fit
+
+
+@pytest.mark.parametrize("rule", ["adagrad", "mira", "perceptron"])
+def test_the_seed_matters_and_the_threads_do_not(fit, rule):
+    assert fit(Trainer(), rule) == fit(Trainer(threads=2), rule) == fit(Trainer(threads=7), rule)
+    assert fit(Trainer(), rule) != fit(Trainer(seed=2), rule)
+
+
+def test_the_best_epoch_is_kept(fit):
+    scores = iter([5, 1])
+    assert fit(Trainer(), evaluate=lambda weights: next(scores)) == fit(Trainer(), epochs=2) != fit(Trainer())
+
+
+@pytest.mark.parametrize("count", [2, 3, 10])
+def test_folds_hold_out_each_example_once(count):
+    parts = folds(count, 4)
+    assert [number for _, held_out in parts for number in held_out] == list(range(count))
+    assert all(sorted([*seen, *held_out]) == list(range(count)) for seen, held_out in parts)
