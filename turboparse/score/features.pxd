@@ -60,6 +60,7 @@ cdef class Features:
     cdef vector[float] keep
 
     cdef void start(self, const void* words, int first, int last) noexcept nogil
+    cdef void refresh(self, int word) noexcept nogil
     cdef void drop_out(self, float rate, uint64_t seed) noexcept nogil
     cdef void score(self, const Table* table, const void* parts, int count, float* scores) noexcept nogil
     cdef void score_classes(self, const Table* table, const void* parts, int count, int classes,

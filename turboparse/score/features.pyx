@@ -69,6 +69,10 @@ cdef class Features:
         self.context.rows = self.rows.data() - <long>first * self.program.rows
         fill_rows(&self.program, &self.context, first, last)
 
+    cdef void refresh(self, int word) noexcept nogil:
+        """Take in a change to one word's atoms, which templates of its neighbours must not use."""
+        fill_rows(&self.program, &self.context, word, word)
+
     cdef void drop_out(self, float rate, uint64_t seed) noexcept nogil:
         """Until the next call, hide a random share of the templates from weights that are learning."""
         cdef int t

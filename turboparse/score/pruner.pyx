@@ -12,6 +12,7 @@ from turboparse.score.task cimport Lesson, Task
 from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs, reach_place
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
+from turboparse.score.softmax cimport normalise, quick_exp
 from turboparse.score.weights cimport Gradient, Table, Weights
 
 from turboparse.score.arcs import ARC_LAYOUT

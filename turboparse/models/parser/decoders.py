@@ -7,6 +7,7 @@ from turboparse.decode.parts import PartKind, mask
 from turboparse.decode.table import DECODERS, DecoderSpec
 from turboparse.errors import TurboparseError
 
+EASY_FIRST = "easy-first"  # decodes no parts, but scores moves
 STANDARD = (PartKind.ARC, PartKind.SIBLING, PartKind.GRANDPARENT)
 FULL = (*STANDARD, PartKind.GRAND_SIBLING, PartKind.TRI_SIBLING, PartKind.ANY_SIBLING, PartKind.HEAD_BIGRAM)
 PRESETS = {"basic": (PartKind.ARC,), "standard": STANDARD, "full": FULL}
@@ -20,7 +21,7 @@ def decoder_named(name: str) -> DecoderSpec:
     from turboparse.ad3.table import DECODERS as RELAXED
 
     if name not in RELAXED:
-        raise TurboparseError(f"there is no decoder {name!r}; choose from {', '.join([*DECODERS, *RELAXED])}")
+        raise TurboparseError(f"there is no decoder {name!r}; choose from {', '.join([*DECODERS, *RELAXED, EASY_FIRST])}")
     return RELAXED[name]
 
 
@@ -45,6 +46,10 @@ def choose_decoder(
     decoder: str | None, preset: str | None, parts: Sequence[str] | None, crossing_share: float
 ) -> tuple[str, list[str]]:
     """The decoder and the kinds of part. Whatever is not given follows from the rest and from the data."""
+    if decoder == EASY_FIRST:
+        if preset or parts:
+            raise TurboparseError("easy-first scores moves, not parts; leave out --preset and --parts")
+        return decoder, ["move", "role"]
     if preset and parts:
         raise TurboparseError("--preset and --parts exclude each other")
     if preset and preset not in PRESETS:

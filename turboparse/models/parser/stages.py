@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turboparse.decode.table import MAX_WORDS
+from turboparse.models.easy_first.search import EasyFirst
 from turboparse.models.parser.analysis import AnalysisWriter
-from turboparse.models.parser.decoders import decoder_named, first_order_decoder
+from turboparse.models.parser.decoders import EASY_FIRST, decoder_named, first_order_decoder
 from turboparse.models.parser.label_search import LabelSearch
 from turboparse.models.parser.tree_search import TreeSearch
 from turboparse.models.per_thread import PerThread
@@ -57,7 +58,9 @@ class LabelStage:
     weights: Weights
 
 
-def tree_search(batch: Batch, decoder: str, templates: dict[str, list[str]]) -> TreeSearch:
+def tree_search(batch: Batch, decoder: str, templates: dict[str, list[str]]) -> TreeSearch | EasyFirst:
+    if decoder == EASY_FIRST:
+        return EasyFirst(batch, templates)
     spec = decoder_named(decoder)
     return TreeSearch(batch, templates, spec.make(), spec.max_words)
 

@@ -14,8 +14,9 @@ import numpy as np
 
 from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
 from turboparse.metrics.shape import crossing_arcs, top_down
+from turboparse.models.easy_first.templates import MOVES
 from turboparse.models.parser import templates as parser_templates
-from turboparse.models.parser.decoders import choose_decoder, decoder_named, first_order_decoder
+from turboparse.models.parser.decoders import EASY_FIRST, choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.gold import collect_labels, gold_trees, number_labels
 from turboparse.models.parser.stages import Labels, LabelStage, Parser, PruningStage, TreeStage, label_search, tree_search
 from turboparse.score.batch import Batch
@@ -101,7 +102,7 @@ class _Run:
         return PruningStage(templates, roles, reach, weights, margin, tree, float(recall), float(heads))
 
     def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:
-        templates = {part: self.adapt(listed, part == "arc") for part, listed in templates.items()}
+        templates = {part: self.adapt(listed, part in ("arc", "move")) for part, listed in templates.items()}
         Cutter(self.train, first_order_decoder(tree)).aim()
         search = tree_search(self.dev, decoder, templates)
 
@@ -151,7 +152,7 @@ def train_parser(
     crossing = sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
     decoder, parts = choose_decoder(options.decoder, options.preset, options.parts, crossing)
     log.info("decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing)
-    tree = "eisner" if decoder_named(decoder).projective else "mst"
+    tree = "eisner" if decoder != EASY_FIRST and decoder_named(decoder).projective else "mst"
 
     lexicon = learn_lexicon(gold_tagged or sentences, options.clusters, options.supertags, options.delexicalised)
     if gold_tagged:
@@ -166,7 +167,7 @@ def train_parser(
     run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
     recipe = Recipe(table_bits(2 * run.words / run.copies, 17), 3, rate=0.2)
     pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.04), tree if parts == ["arc"] else "mst")]
-    templates = {part: parser_templates.PARTS[part] for part in parts}
+    templates = {part: (parser_templates.PARTS | MOVES)[part] for part in parts}
     if parts == ["arc"] or K("STAGES", 2) == 1:
         templates["arc"] = parser_templates.GUIDED
     else:

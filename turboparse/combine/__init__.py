@@ -1,0 +1,1 @@
+"""What needs no model of its own: blending parses, selecting sentences, and clustering words."""

@@ -1,0 +1,1 @@
+"""A transition-based parser that makes its surest attachment first."""

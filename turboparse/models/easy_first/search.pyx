@@ -1,0 +1,290 @@
+"""Easy-first parsing (Goldberg and Elhadad 2010), trained with a dynamic oracle (Goldberg and Nivre 2013).
+
+Each pending word has a softmax over waiting and its moves: attaching, in some role, to a pending neighbour
+or to a nearby head that the pruners kept, which may cross other arcs. The likeliest move of all is made, and
+the words around it think again. The last pending word is the root.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, logf
+from libc.stdint cimport uint64_t
+from libcpp.algorithm cimport equal, sort
+from libcpp.vector cimport vector
+
+from turboparse.decode.parts cimport search
+from turboparse.decode.ranking cimport Ticket
+from turboparse.models.easy_first.state cimport Move, State, attach, begin, describe_move
+from turboparse.models.nbest.source cimport TreeSource
+from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
+from turboparse.score.features cimport Features
+from turboparse.score.softmax cimport normalise, quick_exp
+from turboparse.score.task cimport Lesson
+from turboparse.score.weights cimport Gradient, Table, Weights
+
+from turboparse.models.easy_first.state import MOVE_LAYOUT
+from turboparse.score.batch import WORD_LAYOUT
+import os
+cdef int REACH_ = int(os.environ.get("REACH", 5)), EXPLORE = int(os.environ.get("EXPLORE", 3)), LAZY = int(os.environ.get("LAZY", 0))
+
+cdef enum:
+    REACH = 8  # how many pending words away a head may be
+    CONTEXT = 3  # and how far a move's atoms look
+    MOST_MOVES = 2 * REACH
+
+cdef float NEGLIGIBLE = 0.02
+cdef float IMPOSSIBLE = -10  # the log-probability of a given arc that no move offers
+
+
+cdef struct Choice:
+    float chance  # a log-probability
+    int head, role
+
+
+cdef struct Verdict:  # of one pending word
+    Choice likeliest
+    Choice guided  # its move to the guide's head, if it has all its children
+    bint stale
+
+
+@cython.final
+cdef class EasyFirst(TreeSource):
+    cdef Batch batch
+    cdef Features features, role_features
+    cdef State state
+    cdef vector[Verdict] verdicts
+    cdef vector[float] chances  # by word, of the move that attached it
+    cdef vector[int] lacking  # by word, its children in the guide that are still pending
+    # What steers one pass:
+    cdef const Table* table
+    cdef const int* guide  # a tree, or NULL
+    cdef const int* gold_labels
+    cdef Gradient* gradient  # NULL unless it is learning the guide
+    cdef int banned_head, banned_word
+    # Of the word that is being judged:
+    cdef Move[MOST_MOVES] moves
+    cdef float[MOST_MOVES] scores
+    cdef float[MOST_MOVES * ROLES] role_odds
+
+    def __init__(self, Batch batch not None, dict templates):
+        self.batch = batch
+        self.features = Features("move", templates["move"], WORD_LAYOUT, MOVE_LAYOUT)
+        self.role_features = Features("move's role", templates["role"], WORD_LAYOUT, MOVE_LAYOUT)
+
+    cdef int list_moves(self, int m) noexcept nogil:
+        cdef const Candidates* kept = &self.state.example.candidates
+        cdef int count = 0, side, steps, h
+        for side in range(2):
+            h = m
+            for steps in range(REACH_):
+                h = self.state.subtrees[h].next if side else self.state.subtrees[h].previous
+                if not self.state.subtrees[h].pending:
+                    break
+                if steps == 0 or search(kept.heads.data(), kept.start[m], kept.start[m + 1], h) >= 0:
+                    describe_move(self.state, h, m, &self.moves[count])
+                    count += 1
+        return count
+
+    cdef void judge(self, int m) noexcept nogil:
+        cdef Verdict* verdict = &self.verdicts[m]
+        cdef unsigned char[MOST_MOVES] roles
+        cdef int count = self.list_moves(m), i, right = -1
+        cdef float top = 0, total
+        cdef Choice choice
+        self.features.score(self.table, self.moves, count, self.scores)
+        self.role_features.score_classes(self.table, self.moves, count, ROLES, self.role_odds)
+        for i in range(count):
+            self.scores[i] += normalise(&self.role_odds[i * ROLES], &roles[i]) - logf(ROLES)
+            top = max(top, self.scores[i])
+        total = quick_exp(-top)  # waiting scores 0
+        for i in range(count):
+            total += quick_exp(self.scores[i] - top)
+        top += logf(total)
+        verdict.likeliest = verdict.guided = Choice(-INFINITY, 0, 0)
+        verdict.stale = False
+        for i in range(count):
+            self.scores[i] -= top
+            choice = Choice(self.scores[i], self.moves[i].head_word, roles[i])
+            if choice.chance > verdict.likeliest.chance and (choice.head != self.banned_head or m != self.banned_word):
+                verdict.likeliest = choice
+            if self.guide != NULL and choice.head == self.guide[m] and not self.lacking[m]:
+                if LAZY and self.gradient != NULL and self.hasty(choice.head, m):
+                    continue
+                verdict.guided, right = choice, i
+        # A complete word whose head is gone already can do no more harm, wherever it goes.
+        if self.gradient != NULL and (self.lacking[m] or not self.guide[m]
+                                      or self.state.subtrees[self.guide[m]].pending):
+            self.teach(count, right, min(<unsigned>self.gold_labels[m], <unsigned>ROLES - 1))
+
+    cdef bint hasty(self, int h, int m) noexcept nogil:
+        cdef int at = self.state.subtrees[min(h, m)].next
+        while at != max(h, m):
+            if not min(h, m) <= self.guide[at] <= max(h, m):
+                return False
+            at = self.state.subtrees[at].next
+        return self.state.subtrees[min(h, m)].next != max(h, m)
+
+    cdef void teach(self, int count, int right, int gold_role) noexcept nogil:
+        """The gradient of the log-likelihood of the judged word's right move, or of waiting if that is -1."""
+        cdef int[ROLES] chosen
+        cdef float[ROLES] amounts
+        cdef int i, role, roles
+        cdef float chance
+        for i in range(count):
+            chance = quick_exp(min(self.scores[i], 0))
+            if not -NEGLIGIBLE < (i == right) - chance < NEGLIGIBLE:
+                self.features.add(self.table, &self.moves[i], (i == right) - chance, self.gradient[0])
+            if i != right and chance < NEGLIGIBLE:
+                continue
+            roles = 0
+            for role in range(ROLES):
+                chosen[roles] = role
+                amounts[roles] = (i == right and role == gold_role) - chance * self.role_odds[i * ROLES + role]
+                roles += not -NEGLIGIBLE < amounts[roles] < NEGLIGIBLE
+            if roles:
+                self.role_features.add_classes(self.table, &self.moves[i], ROLES, chosen, amounts, roles,
+                                               self.gradient[0])
+
+    cdef void unsettle(self, int word) noexcept nogil:
+        """Make stale the pending words that see this one, beside them or as a head."""
+        cdef const Candidates* kept = &self.state.example.candidates
+        cdef int side, steps, m
+        self.verdicts[word].stale = True
+        for side in range(2):
+            m = word
+            for steps in range(REACH_ + 1):
+                m = self.state.subtrees[m].next if side else self.state.subtrees[m].previous
+                if not self.state.subtrees[m].pending:
+                    break
+                if steps < CONTEXT or search(kept.heads.data(), kept.start[m], kept.start[m + 1], word) >= 0:
+                    self.verdicts[m].stale = True
+
+    cdef int choose(self, bint guided, Choice* best) noexcept nogil:
+        """The word with the likeliest move, or with the likeliest of the guide's moves; 0 if there is none."""
+        cdef int m = self.state.subtrees[0].next, found = 0
+        cdef const Choice* choice
+        best.chance = -INFINITY
+        while self.state.subtrees[m].pending:
+            if self.verdicts[m].stale:
+                self.judge(m)
+            choice = &self.verdicts[m].guided if guided else &self.verdicts[m].likeliest
+            if choice.chance > best.chance:
+                found, best[0] = m, choice[0]
+            m = self.state.subtrees[m].next
+        return found
+
+    cdef int force(self, Choice* best) noexcept nogil:
+        """A word that is ready for its head in the guide, though no move leads there."""
+        cdef int m = self.state.subtrees[0].next
+        while self.state.subtrees[m].pending:
+            if not self.lacking[m] and self.state.subtrees[self.guide[m]].pending:
+                best[0] = Choice(IMPOSSIBLE, self.guide[m], ROLES - 1)
+                return m
+            m = self.state.subtrees[m].next
+        return 0
+
+    cdef double parse(self, const Example* example, bint guided) noexcept nogil:
+        """Leave a tree in `state.heads`, the guide itself if `guided`. Returns its moves' log-probability."""
+        cdef Choice best = Choice(0, 0, 0)
+        cdef double total = 0
+        cdef int m, _step
+        begin(self.state, example)
+        self.features.start(self.state.words, NO_WORD, example.n + 1)
+        self.role_features.start(self.state.words, NO_WORD, example.n + 1)
+        self.verdicts.assign(example.n + 1, Verdict(best, best, True))
+        self.chances.assign(example.n + 1, INFINITY)
+        self.lacking.assign(example.n + 1, 0)
+        for m in range(1, example.n + 1 if self.guide != NULL else 0):
+            self.lacking[self.guide[m]] += 1
+        for _step in range(example.n - 1):
+            m = self.choose(guided, &best)
+            if not m and guided:
+                m = self.force(&best)
+            if not m:  # the guide has several roots
+                break
+            total, self.chances[m] = total + best.chance, best.chance
+            attach(self.state, best.head, m, best.role)
+            self.features.refresh(best.head)
+            self.role_features.refresh(best.head)
+            if self.guide != NULL:
+                self.lacking[self.guide[m]] -= 1
+                self.verdicts[self.guide[m]].stale |= self.gradient != NULL
+            self.unsettle(m)
+            self.unsettle(best.head)
+        return total
+
+    cdef inline void steer(self, const Table* table, const int* guide, Gradient* gradient) noexcept nogil:
+        self.table, self.guide, self.gradient, self.banned_word = table, guide, gradient, 0
+
+    cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
+        """Most passes follow the parser's own moves, so that it learns what is best after a mistake."""
+        cdef const Example* example = &self.batch.examples[number]
+        cdef int m, wrong = 0
+        self.features.drop_out(lesson.dropout, lesson.seed)
+        self.role_features.drop_out(lesson.dropout, lesson.seed)
+        self.steer(lesson.table, example.gold_heads.data(), &gradient)
+        self.gold_labels = example.gold_labels.data()
+        self.parse(example, lesson.seed % 4 >= <uint64_t>EXPLORE)
+        for m in range(1, example.n + 1):
+            wrong += self.state.heads[m] != example.gold_heads[m]
+        return wrong
+
+    def run(self, Weights weights not None):
+        """Parse the batch. As for a decoder over parts, but no tree is certified and none is too long."""
+        cdef size_t count = len(self.batch), number
+        with nogil:
+            self.steer(&weights.table, NULL, NULL)
+            for number in range(count):
+                self.parse(&self.batch.examples[number], False)
+                self.batch.examples[number].found = self.state.heads
+        return 0, []
+
+    cdef void best_trees(self, Example* example, const Table* table, int k, vector[int]& trees,
+                         vector[double]& totals) noexcept nogil:
+        """The parse, and the parses without each of its k - 1 least likely moves."""
+        cdef vector[Ticket] doubts, ranked
+        cdef vector[int] pool
+        cdef int width = example.n + 1, m, place, other
+        cdef double origin, total
+        cdef bint is_new
+        self.steer(table, NULL, NULL)
+        origin = self.parse(example, False)
+        pool = self.state.heads
+        ranked.push_back(Ticket(0, 0))
+        for m in range(1, width):
+            if pool[m]:
+                doubts.push_back(Ticket(self.chances[m], m))
+        sort(doubts.begin(), doubts.end())
+        for place in range(min(k - 1, <int>doubts.size())):
+            self.banned_word = doubts[place].second
+            self.banned_head = pool[self.banned_word]
+            total, is_new = self.parse(example, False), True
+            for other in range(<int>ranked.size()):
+                is_new &= not equal(self.state.heads.begin(), self.state.heads.end(), pool.begin() + other * width)
+            if is_new:
+                ranked.push_back(Ticket(max(origin - total, 0), ranked.size()))
+                pool.insert(pool.end(), self.state.heads.begin(), self.state.heads.end())
+        sort(ranked.begin(), ranked.end())
+        trees.clear()
+        totals.clear()
+        for place in range(<int>ranked.size()):
+            other = ranked[place].second * width
+            trees.insert(trees.end(), pool.begin() + other, pool.begin() + other + width)
+            totals.push_back(-ranked[place].first)
+
+    cdef bint score_trees(self, Example* example, const Table* table, const vector[int]& trees,
+                          vector[double]& totals) noexcept nogil:
+        """The log-probability of a tree's moves, taken easiest first, less the parse's; at most 0."""
+        cdef int number, width = example.n + 1
+        cdef double origin
+        self.steer(table, NULL, NULL)
+        origin = self.parse(example, False)
+        totals.clear()
+        for number in range(<int>trees.size() // width):
+            self.steer(table, &trees[number * width], NULL)
+            totals.push_back(min(self.parse(example, True) - origin, 0))
+        return True
+
+
+def tune(a, b, c):
+    global REACH_, EXPLORE, LAZY
+    REACH_, EXPLORE, LAZY = a, b, c

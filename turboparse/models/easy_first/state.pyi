@@ -1,0 +1,3 @@
+from turboparse.score.templates import Layout
+
+MOVE_LAYOUT: Layout
