@@ -17,7 +17,9 @@ def fit():
 
     def fit(trainer, rule="adagrad", epochs=3, evaluate=None):
         recipe = Recipe(12, epochs, rule, dropout=0.2)
-        weights = trainer.fit("test", lambda: Pruner(batch, FIRST_PRUNER), range(len(batch)), recipe, evaluate)
+        weights = trainer.fit(
+            "test", lambda: Pruner(batch, FIRST_PRUNER), range(len(batch)), recipe, evaluate
+        )
         return weights.array.tobytes(), weights.scale
 
     return fit

@@ -49,7 +49,9 @@ def test_each_fault_has_its_message(model, toy, tmp_path):
 
 def spoil_document(rng, node):
     while True:
-        key = rng.choice([key for key in node if node[key] is not None] if isinstance(node, dict) else range(len(node)))
+        key = rng.choice(
+            [key for key in node if node[key] is not None] if isinstance(node, dict) else range(len(node))
+        )
         if not (isinstance(node[key], dict | list) and node[key] and rng.random() < 0.93):
             break
         node = node[key]
@@ -62,9 +64,13 @@ def spoil_document(rng, node):
 
 def spoil_array(rng, array):
     if not array.size or rng.random() < 0.4:
-        return rng.choice([array[:-1], array[:0], array.reshape(-1, 1), np.concatenate([array, array])]).copy()
+        return rng.choice(
+            [array[:-1], array[:0], array.reshape(-1, 1), np.concatenate([array, array])]
+        ).copy()
     array = array.copy()
-    array.reshape(-1).view(np.uint8)[rng.sample(range(array.nbytes), min(3, array.nbytes))] = rng.randrange(256)
+    array.reshape(-1).view(np.uint8)[rng.sample(range(array.nbytes), min(3, array.nbytes))] = rng.randrange(
+        256
+    )
     return array
 
 

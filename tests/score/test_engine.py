@@ -34,13 +34,17 @@ def test_frozen_weights_score_as_the_floats_did(bits, roles):
     values = random_weights(bits)
     exact = margins(Weights(values), templates.SECOND_PRUNER, roles)
     assert exact.std() > 0.1
-    np.testing.assert_allclose(margins(Weights.freeze(values), templates.SECOND_PRUNER, roles), exact, atol=0.003)
+    np.testing.assert_allclose(
+        margins(Weights.freeze(values), templates.SECOND_PRUNER, roles), exact, atol=0.003
+    )
 
 
 def test_the_largest_weights_do_not_overflow():
     values = np.full(2**8 + SPARE, 0.01, np.float32)
     exact = margins(Weights(values), templates.SECOND_PRUNER, templates.ROLES)
-    np.testing.assert_allclose(margins(Weights.freeze(values), templates.SECOND_PRUNER, templates.ROLES), exact, atol=1e-3)
+    np.testing.assert_allclose(
+        margins(Weights.freeze(values), templates.SECOND_PRUNER, templates.ROLES), exact, atol=1e-3
+    )
 
 
 def test_a_feature_is_its_atoms_and_nothing_else():
@@ -54,11 +58,14 @@ def test_a_feature_is_its_atoms_and_nothing_else():
 
 def test_the_order_of_templates_does_not_matter():
     weights = Weights.freeze(random_weights(16))
-    assert (margins(weights, templates.SECOND_PRUNER) == margins(weights, templates.SECOND_PRUNER[::-1])).all()
+    assert (
+        margins(weights, templates.SECOND_PRUNER) == margins(weights, templates.SECOND_PRUNER[::-1])
+    ).all()
 
 
 @pytest.mark.parametrize(
-    "template", ["head.colour", "uncle.pos", "mod-3.pos", "pos", "between mod.values", "head..pos", "mod.side"]
+    "template",
+    ["head.colour", "uncle.pos", "mod-3.pos", "pos", "between mod.values", "head..pos", "mod.side"],
 )
 def test_a_bad_template_is_refused(template):
     with pytest.raises(ValueError, match="in the template"):

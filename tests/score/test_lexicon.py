@@ -11,7 +11,12 @@ from turboparse.treebank.sentence import FEATS, UPOS, XPOS
 @pytest.mark.parametrize(
     ("columns", "tags", "coarse", "values"),
     [
-        ("upos xpos feats", ("NOUN", "NNS", "Case=Nom,Acc|Number[psor]=Sing"), "NOUN", ["Case=Nom,Acc", "Number[psor]=Sing"]),
+        (
+            "upos xpos feats",
+            ("NOUN", "NNS", "Case=Nom,Acc|Number[psor]=Sing"),
+            "NOUN",
+            ["Case=Nom,Acc", "Number[psor]=Sing"],
+        ),
         ("xpos", ("_", "NNS", "_"), "NN", []),
         ("xpos", ("NOUN", "VVFIN", "a=b"), "VV", []),
         ("xpos packed", ("_", "no_et_þgf", "_"), "no", ["et", "þgf"]),
@@ -36,7 +41,9 @@ def in_tag(lexicon):
 
 def test_only_what_bears_on_syntax_joins_the_tag():
     def with_noise(number, sentence):
-        return sentence.replace({FEATS: [f"{f}|Mood={(number + w) % 3}" for w, f in enumerate(sentence.column(FEATS))]})
+        return sentence.replace(
+            {FEATS: [f"{f}|Mood={(number + w) % 3}" for w, f in enumerate(sentence.column(FEATS))]}
+        )
 
     lexicon = learn_lexicon([with_noise(*numbered) for numbered in enumerate(treebank(200, 1))])
     assert in_tag(lexicon) == {text_hash(f"Case={case}") for case in ("Nom", "Acc", "Loc")}

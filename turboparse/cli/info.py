@@ -36,7 +36,9 @@ def command(path: str | None, as_json: bool, grammar: bool, output: str | None) 
     model = load(path)
     if not grammar:
         facts = describe(model)
-        print_report([json_text(facts)] if as_json else map(line, facts, facts.values()), [model.path], output)
+        print_report(
+            [json_text(facts)] if as_json else map(line, facts, facts.values()), [model.path], output
+        )
     elif model.grammar:
         from turboparse.grammar.text import lines
 

@@ -159,11 +159,17 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
     help="Parse graphs directly (the default), or by approximating trees. "
     "With it, CoNLL files give their graphs: DEPS, or predicates.",
 )
-@click.option("--grammar", type=click.Choice(GRAMMARS), help="Parse constituents with a grammar, not by reduction.")
-@click.option("--preterminals", type=click.Choice(["plain", "full"]), help="A grammar's: tags, or with morphology.")
+@click.option(
+    "--grammar", type=click.Choice(GRAMMARS), help="Parse constituents with a grammar, not by reduction."
+)
+@click.option(
+    "--preterminals", type=click.Choice(["plain", "full"]), help="A grammar's: tags, or with morphology."
+)
 @click.option("--rare", type=int, metavar="N", help="A grammar's words are rare below this count.")
 @click.option("--ancestors", type=int, metavar="N", help="pcfg: how many ancestors a symbol names.")
-@click.option("--siblings", type=int, metavar="N", help="pcfg: how many modifiers a partial phrase remembers.")
+@click.option(
+    "--siblings", type=int, metavar="N", help="pcfg: how many modifiers a partial phrase remembers."
+)
 @click.option("--cycles", type=int, metavar="N", help="latent: the most cycles of splitting and merging.")
 @click.option("--grammars", type=int, metavar="N", help="latent: parse with the product of N grammars.")
 @click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random.")

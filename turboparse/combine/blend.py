@@ -61,7 +61,9 @@ class Blender:
             elif candidates:
                 odds = [math.exp(-shortfall) for shortfall in shortfalls(candidates)]
                 share = weight / sum(odds)
-                voters.append([(_as_parse(one), share * own) for one, own in zip(candidates, odds, strict=True)])
+                voters.append(
+                    [(_as_parse(one), share * own) for one, own in zip(candidates, odds, strict=True)]
+                )
         bests = [(own[0][0], sum(weight for _, weight in own)) for own in voters]
         encoding = _common_encoding([sentence for sentence, _ in bests])
         for own in voters:

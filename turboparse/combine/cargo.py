@@ -39,7 +39,9 @@ def _winners(
 ) -> list[str]:
     """For each pair of keys, the value with the most votes under its narrow key, or else its broad one."""
     votes: defaultdict[Hashable, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    contested = {key for keys, values, _ in ballots for (_, key), value in zip(keys, values, strict=True) if value}
+    contested = {
+        key for keys, values, _ in ballots for (_, key), value in zip(keys, values, strict=True) if value
+    }
     for keys, values, weight in ballots:
         for (narrow, broad), value in zip(keys, values, strict=True):
             if broad in contested:
@@ -59,11 +61,15 @@ def with_cargo(blend: Sentence, voters: Voters, encoding: Encoding) -> Sentence:
     if not voters:
         return with_items(blend, None)
     if isinstance(encoding, TreeEncoding):
-        ballots = [(_node_keys(encoding, one), encoding.skeleton(one).chains(), weight) for one, weight in voters]
+        ballots = [
+            (_node_keys(encoding, one), encoding.skeleton(one).chains(), weight) for one, weight in voters
+        ]
         return encoding.skeleton(blend).with_chains(_winners(_node_keys(encoding, blend), ballots))
     wanted, keys, items = _word_keys(blend), [_word_keys(one) for one, _ in voters], {}
     for layer in TOP, IDLE, FRAME, RESTORE:
-        ballots = [(own, item_values(one, layer), weight) for own, (one, weight) in zip(keys, voters, strict=True)]
+        ballots = [
+            (own, item_values(one, layer), weight) for own, (one, weight) in zip(keys, voters, strict=True)
+        ]
         # A mark that restores an edge means something only beside the arc that it was made for.
         items[layer] = _winners([(arc, None) for arc, _ in wanted] if layer == RESTORE else wanted, ballots)
     return with_items(blend, items)

@@ -43,7 +43,9 @@ def _fractions(scorer: Scorer[Any], gold: Any, candidates: Sequence[Any]) -> Fra
     counts = [add_up(scorer.count([gold], [candidate])) for candidate in candidates]
     ratios = [row.score for row in scorer.rows(counts[0]) if row.score.name in BRACKET_AND_GRAPH_SCORES]
     return {
-        ratio.name: [(sum(own[key] for key in ratio.part), sum(own[key] for key in ratio.whole)) for own in counts]
+        ratio.name: [
+            (sum(own[key] for key in ratio.part), sum(own[key] for key in ratio.whole)) for own in counts
+        ]
         for ratio in ratios
     }
 
@@ -84,6 +86,8 @@ class Oracle:
         for size in *(size for size in SIZES if size < longest), None:
             scores = {name: 100 * self.parts[name, size] / max(self.wholes[name, size], 1) for name in names}
             body.append([str(size or longest), *(f"{score:.2f}" for score in scores.values())])
-            values |= {f"oracle_{name}" + (f"/{size}" if size else ""): score for name, score in scores.items()}
+            values |= {
+                f"oracle_{name}" + (f"/{size}" if size else ""): score for name, score in scores.items()
+            }
         note = f"The lists hold {mean:.1f} candidates a sentence. All other scores are those of the first."
         return f"{table(['Oracle among the first', *names], body)}\n\n{note}", values

@@ -103,7 +103,9 @@ def train_file(
 
 
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
-    yield to_bytes([options.parser, options.tagger, options.tags, options.route, trainer.seed, len(gold.sentences)])
+    yield to_bytes(
+        [options.parser, options.tagger, options.tags, options.route, trainer.seed, len(gold.sentences)]
+    )
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:
         yield str((graph.edges, graph.tops, graph.frames, graph.idle_predicates)).encode()

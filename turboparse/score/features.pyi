@@ -5,4 +5,6 @@ from turboparse.score.templates import Layout
 
 @final
 class Features:
-    def __init__(self, name: str, templates: Iterable[str], word_layout: Layout, part_layout: Layout) -> None: ...
+    def __init__(
+        self, name: str, templates: Iterable[str], word_layout: Layout, part_layout: Layout
+    ) -> None: ...

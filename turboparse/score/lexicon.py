@@ -71,7 +71,9 @@ def _attributes(values: dict[Triple, list[str]], counts: Counter[Triple]) -> lis
     for value, _ in frequency.most_common(1000):
         name: str | int = value.partition("=")[0]
         if name == value:
-            free = (key for key, group in groups.items() if isinstance(key, int) and met[value].isdisjoint(group))
+            free = (
+                key for key, group in groups.items() if isinstance(key, int) and met[value].isdisjoint(group)
+            )
             name = next(free, len(groups))
         groups.setdefault(name, []).append(value)
     return sorted(groups.values(), key=lambda group: -sum(frequency[value] for value in group))
@@ -165,12 +167,16 @@ def learn_lexicon(
     total = triples.total()
     settings = {"lemma": lemmas["_"] < 0.9 * total, "xpos_in_tag": False, "supertags": supertags}
     for place, column in enumerate(("upos", "xpos", "feats")):
-        settings[column] = sum(count for triple, count in triples.items() if triple[place] != "_") > 0.1 * total
+        settings[column] = (
+            sum(count for triple, count in triples.items() if triple[place] != "_") > 0.1 * total
+        )
     if delexicalised:
         settings["xpos"] &= not settings["upos"]
         settings["lemma"], forms, lemmas, grandchildren = True, Counter(), Counter(), Counter()
     several_pieces = re.compile(r"[^\W_][\W_]+[^\W_]").search
-    settings["packed"] = sum(count for triple, count in triples.items() if several_pieces(triple[1])) > 0.1 * total
+    settings["packed"] = (
+        sum(count for triple, count in triples.items() if several_pieces(triple[1])) > 0.1 * total
+    )
 
     reader = TagReader(settings, Lookup([], []), Lookup([], []))
     analyses = {triple: reader.analyse(*triple) for triple in triples}
@@ -184,7 +190,9 @@ def learn_lexicon(
         if governor:
             roles[governor, label] += count
     options: list[dict[Triple, Hashable]] = [{triple: settings["xpos"] and triple[1] for triple in triples}]
-    options += [{triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:10]]
+    options += [
+        {triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:10]
+    ]
     chosen = _refinements(coarse, options, roles)
     settings["xpos_in_tag"] = 0 in chosen
 

@@ -64,7 +64,11 @@ def _locate(template: str, word: Layout, part: Layout) -> list[tuple[str, int, i
         match = ATOM.fullmatch(atom)
         role, step, name = match.groups() if match else (None, None, "")
         fields = word_fields if role else part_fields
-        if name not in fields or (role and f"{role}_word" not in part_fields) or abs(int(step or 0)) > word.reach:
+        if (
+            name not in fields
+            or (role and f"{role}_word" not in part_fields)
+            or abs(int(step or 0)) > word.reach
+        ):
             raise ValueError(f"unknown atom {atom!r} in the template {template!r}")
         slot, is_set = fields[name]
         role_slot = part_fields[f"{role}_word"][0] if role else -1
@@ -81,7 +85,9 @@ def compile_templates(name: str, templates: tuple[str, ...], word: Layout, part:
     plain = [template for template in atoms if not any(atom[3] for atom in atoms[template])]
     ordered = plain + [template for template in atoms if template not in plain]
     if not 0 < len(ordered) <= MAX_TEMPLATES or len(ordered) - len(plain) > MAX_SETS:
-        raise ValueError(f"{name} needs 1 to {MAX_TEMPLATES} templates, at most {MAX_SETS} of them with a set")
+        raise ValueError(
+            f"{name} needs 1 to {MAX_TEMPLATES} templates, at most {MAX_SETS} of them with a set"
+        )
 
     seeds, word_multipliers, part_multipliers = [], [], []
     word_first, role_first, part_first = [0], [0], [0]

@@ -48,5 +48,9 @@ def train(sentences, dev=(), threads=1, **options):
 def labelled_score(parser, gold):
     parsed, _ = parser.worker().parse(gold)
     arcs = [[*zip(s.heads(), s.column(DEPREL), strict=True)] for s in (*gold, *parsed)]
-    pairs = [pair for one, other in zip(arcs, arcs[len(gold) :], strict=False) for pair in zip(one, other, strict=True)]
+    pairs = [
+        pair
+        for one, other in zip(arcs, arcs[len(gold) :], strict=False)
+        for pair in zip(one, other, strict=True)
+    ]
     return sum(one == other for one, other in pairs) / len(pairs)

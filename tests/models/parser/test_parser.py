@@ -34,7 +34,16 @@ def test_every_update_rule_learns_it(rule):
 
 
 def test_every_kind_of_part_can_be_learned():
-    parts = ("sibling", "grandparent", "grand-sibling", "tri-sibling", "any-sibling", "head-bigram", "path", "crossing")
+    parts = (
+        "sibling",
+        "grandparent",
+        "grand-sibling",
+        "tri-sibling",
+        "any-sibling",
+        "head-bigram",
+        "path",
+        "crossing",
+    )
     parser = train(treebank(150, 1, True), parts=parts)
     assert (parser.trees.decoder, len(parser.trees.templates)) == ("ad3", 9)
     assert labelled_score(parser, treebank(50, 2, True)) > 0.97
@@ -66,7 +75,9 @@ def nonsense(count, longest=60):
     tags = ["NOUN", "VERB", "ADJ", "ADP", "PUNCT", "UNSEEN"]
     lengths = [1, 2, *(rng.randint(1, longest) for _ in range(count))]
     return [
-        Sentence.from_columns({FORM: rng.choices(["at", "na", "(", "“", "😀"], k=n), UPOS: rng.choices(tags, k=n)})
+        Sentence.from_columns(
+            {FORM: rng.choices(["at", "na", "(", "“", "😀"], k=n), UPOS: rng.choices(tags, k=n)}
+        )
         for n in lengths
     ]
 
@@ -94,7 +105,9 @@ def test_the_old_analysis_goes_and_the_rest_stays(parser, cases):
 def test_probabilities_are_high_where_the_language_leaves_no_doubt(parser):
     def mean(sentences):
         parsed, _ = parser.worker().parse(sentences, probabilities=True)
-        values = [float(item.removeprefix("TP:Prob=")) for sentence in parsed for item in sentence.column(MISC)]
+        values = [
+            float(item.removeprefix("TP:Prob=")) for sentence in parsed for item in sentence.column(MISC)
+        ]
         return sum(values) / len(values)
 
     assert mean(nonsense(20)) < 0.8 < mean(treebank(20, 2))
@@ -144,10 +157,14 @@ def without_case(sentences):
 
 def test_supertags_stand_in_for_case():
     def supertagged(sentences):
-        return without_case(s.replace({MISC: [f"TP:Supertag={f}" for f in s.column(FEATS)]}) for s in sentences)
+        return without_case(
+            s.replace({MISC: [f"TP:Supertag={f}" for f in s.column(FEATS)]}) for s in sentences
+        )
 
     sentences, gold = supertagged(treebank(200, 1)), supertagged(treebank(50, 2))
-    assert labelled_score(train(sentences), gold) < 0.9 < labelled_score(train(sentences, supertags=True), gold)
+    assert (
+        labelled_score(train(sentences), gold) < 0.9 < labelled_score(train(sentences, supertags=True), gold)
+    )
 
 
 def test_clusters_tell_of_unseen_words():
@@ -159,7 +176,10 @@ def test_clusters_tell_of_unseen_words():
 
     clusters = dict(zip("abcdwxyz", ["00", "01", "10", "11"] * 2, strict=True))
     sentences, gold = spelled(treebank(200, 1), "abcd"), spelled(treebank(50, 2), "wxyz")
-    assert labelled_score(train(sentences, clusters=clusters), gold) > labelled_score(train(sentences), gold) + 0.05
+    assert (
+        labelled_score(train(sentences, clusters=clusters), gold)
+        > labelled_score(train(sentences), gold) + 0.05
+    )
 
 
 def test_a_parser_for_poor_tags_still_profits_from_gold_ones():

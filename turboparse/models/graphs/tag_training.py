@@ -54,7 +54,9 @@ def train_word_tagger(
         make_task = partial(TagSearch, drafts, WORD_TAGS, menus, number_classes(menus, values))
         bits = table_bits(len(keys) * min(len(menus.names) - 1, 16) / 4)
         recipe = Recipe(bits, epochs=4 if len(menus.names) > 1 else 0, rate=0.3, dropout=0.2)
-        layers[name] = Layer(menus, trainer.fit(f"{name.lower()} tagger", make_task, range(len(drafts)), recipe))
+        layers[name] = Layer(
+            menus, trainer.fit(f"{name.lower()} tagger", make_task, range(len(drafts)), recipe)
+        )
     return WordTagger(lexicon, labels, WORD_TAGS, layers)
 
 

@@ -78,7 +78,12 @@ class _Split:
 
     def report(self, name: str, stage: str) -> None:
         listed, right = self.drafts.tally(stage)
-        log.info("%s: keeps %.1f%% of gold edges at %.1f a word", name, 100 * right / self.gold, listed / self.words)
+        log.info(
+            "%s: keeps %.1f%% of gold edges at %.1f a word",
+            name,
+            100 * right / self.gold,
+            listed / self.words,
+        )
 
     def labelled_f1(self) -> float:
         found, right = self.drafts.tally("found")
@@ -151,7 +156,9 @@ def train_graph_parser(
     if not any(head != mod for graph in graphs for head, mod, _ in graph.edges):
         raise TurboparseError("no training graph has an edge between two words")
     syntactic = all(graph.sentence.has(HEAD) for graph in graphs)
-    log.info("the guide learns %s", "the syntactic trees" if syntactic else "trees that approximate the graphs")
+    log.info(
+        "the guide learns %s", "the syntactic trees" if syntactic else "trees that approximate the graphs"
+    )
     dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
     guide, guided = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
     guided_dev, _ = guide.worker().parse([graph.sentence for graph in dev], probabilities=True)

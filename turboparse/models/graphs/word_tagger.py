@@ -63,7 +63,9 @@ class WordTaggerWorker:
         self.drafts.give(edges, self.numbers)
         tags: list[dict[str, list[str]]] = [{} for _ in sentences]
         for name, layer in self.layers.items():
-            for own, sentence, values in zip(tags, sentences, self.searches[name].run(layer.weights), strict=True):
+            for own, sentence, values in zip(
+                tags, sentences, self.searches[name].run(layer.weights), strict=True
+            ):
                 if name in self.with_lemmas:
                     pairs = zip(values, sentence.column(LEMMA), strict=True)
                     values = [value.replace(OWN_LEMMA, lemma) for value, lemma in pairs]

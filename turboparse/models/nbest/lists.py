@@ -28,7 +28,9 @@ class ListWorker:
         if not isinstance(source, TreeSource):
             spec = decoder_named(trees.decoder)
             source = PartTrees(trees.templates, spec.make(), spec.max_words, parser.pruners[-1].margin)
-        self.lister = Lister(stages.batch, source, trees.weights, stages.labels, parser.labeler.weights, names)
+        self.lister = Lister(
+            stages.batch, source, trees.weights, stages.labels, parser.labeler.weights, names
+        )
         self.label_numbers = {name: number for number, name in enumerate(names)}
 
     def nbest(self, sentences: Sequence[Sentence], k: int) -> list[list[Sentence]]:

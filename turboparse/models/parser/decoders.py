@@ -21,7 +21,9 @@ def decoder_named(name: str) -> DecoderSpec:
     from turboparse.ad3.table import DECODERS as RELAXED
 
     if name not in RELAXED:
-        raise TurboparseError(f"there is no decoder {name!r}; choose from {', '.join([*DECODERS, *RELAXED, EASY_FIRST])}")
+        raise TurboparseError(
+            f"there is no decoder {name!r}; choose from {', '.join([*DECODERS, *RELAXED, EASY_FIRST])}"
+        )
     return RELAXED[name]
 
 

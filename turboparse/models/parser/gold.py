@@ -34,7 +34,9 @@ def gold_trees(sentences: Sequence[Sentence], role: str) -> list[list[int]]:
             joined += 1
         trees.append(heads)
     if joined:
-        log.warning("%s sentences with several roots: %d; the others now hang from the largest one", role, joined)
+        log.warning(
+            "%s sentences with several roots: %d; the others now hang from the largest one", role, joined
+        )
     return trees
 
 
@@ -58,16 +60,23 @@ def collect_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]]) ->
     names = [name for name, _ in (on_word + on_root).most_common()]
     if len(names) > CLASS_LIMIT:
         raise TurboparseError(f"the training data has {len(names):,} labels and the limit is {CLASS_LIMIT:,}")
-    return Labels(names, [name in on_root for name in names], [name in on_word for name in names], _families(names))
+    return Labels(
+        names, [name in on_root for name in names], [name in on_word for name in names], _families(names)
+    )
 
 
-def number_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]], labels: Labels) -> list[list[int]]:
+def number_labels(
+    sentences: Sequence[Sentence], trees: Sequence[list[int]], labels: Labels
+) -> list[list[int]]:
     """-1 for a label that cannot stand where it does, such as a former root's."""
     on_root, on_word = (
         {name: number for number, name in enumerate(labels.names) if allowed[number]}
         for allowed in (labels.on_root, labels.on_word)
     )
     return [
-        [(on_word if head else on_root).get(label, -1) for label, head in zip(sentence.column(DEPREL), tree, strict=True)]
+        [
+            (on_word if head else on_root).get(label, -1)
+            for label, head in zip(sentence.column(DEPREL), tree, strict=True)
+        ]
         for sentence, tree in zip(sentences, trees, strict=True)
     ]

@@ -71,7 +71,9 @@ def label_search(batch: Batch, labels: Labels, templates: dict[str, list[str]]) 
 
 def check_length(sentence: Sentence) -> None:
     if len(sentence) > MAX_WORDS:
-        raise sentence.error(f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it")
+        raise sentence.error(
+            f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it"
+        )
 
 
 @dataclass
@@ -92,7 +94,11 @@ class ParserWorker:
             raise ValueError("the parser's stages do not fit together")
         self.batch = batch = Batch(parser.lexicon)
         self.pruners = [
-            (stage, Pruner(batch, stage.templates, stage.role_templates, stage.reach), Cutter(batch, first_order_decoder(stage.tree)))
+            (
+                stage,
+                Pruner(batch, stage.templates, stage.role_templates, stage.reach),
+                Cutter(batch, first_order_decoder(stage.tree)),
+            )
             for stage in parser.pruners
         ]
         self.tree_stage, self.label_weights = parser.trees, labeler.weights
@@ -118,7 +124,9 @@ class ParserWorker:
         self.prune(sentences)
         certified, too_long = self.trees.run(self.tree_stage.weights)
         for sentence in map(sentences.__getitem__, too_long):
-            cause = f"{len(sentence):,} words are too many for {self.tree_stage.decoder}; parsed with arcs alone"
+            cause = (
+                f"{len(sentence):,} words are too many for {self.tree_stage.decoder}; parsed with arcs alone"
+            )
             log.warning("%s", sentence.error(cause))
         self.label()
         return self.writer.run(probabilities), certified

@@ -7,7 +7,6 @@ that is what it will be told when it parses.
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-
 from functools import partial
 
 import numpy as np
@@ -18,7 +17,15 @@ from turboparse.models.easy_first.templates import MOVES
 from turboparse.models.parser import templates as parser_templates
 from turboparse.models.parser.decoders import EASY_FIRST, choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.gold import collect_labels, gold_trees, number_labels
-from turboparse.models.parser.stages import Labels, LabelStage, Parser, PruningStage, TreeStage, label_search, tree_search
+from turboparse.models.parser.stages import (
+    Labels,
+    LabelStage,
+    Parser,
+    PruningStage,
+    TreeStage,
+    label_search,
+    tree_search,
+)
 from turboparse.score.batch import Batch
 from turboparse.score.cut import Cutter, proposal_margins
 from turboparse.score.lexicon import learn_lexicon
@@ -30,7 +37,11 @@ from turboparse.treebank.sentence import Sentence
 log = logging.getLogger("turboparse")
 
 import os
-def K(name, default): return type(default)(os.environ.get(name, default))
+
+
+def K(name, default):
+    return type(default)(os.environ.get(name, default))
+
 
 FOLDS = K("FOLDS", 4)
 RATES = {"adagrad": K("RATE", 0.03), "mira": K("C", 0.01), "perceptron": 0.02}
@@ -51,7 +62,9 @@ class ParserOptions:
 class _Run:
     """The training and dev sentences as they pass down the cascade."""
 
-    def __init__(self, train: Batch, dev: Batch, options: ParserOptions, trainer: Trainer, copies: int) -> None:
+    def __init__(
+        self, train: Batch, dev: Batch, options: ParserOptions, trainer: Trainer, copies: int
+    ) -> None:
         self.copies = copies
         self.train, self.dev, self.options, self.trainer = train, dev, options, trainer
         self.numbers = range(len(train))
@@ -59,13 +72,22 @@ class _Run:
 
     def recipe(self, weights_a_word: float) -> Recipe:
         rule = self.options.rule
-        return Recipe(table_bits(weights_a_word * self.words / self.copies), self.options.epochs, rule, RATES[rule], K("DROP", 0.2))
+        return Recipe(
+            table_bits(weights_a_word * self.words / self.copies),
+            self.options.epochs,
+            rule,
+            RATES[rule],
+            K("DROP", 0.2),
+        )
 
     def folds(self) -> list[tuple[list[int], list[int]]]:
         def numbers(sentences: Sequence[int]) -> list[int]:
             return [self.copies * sentence + copy for sentence in sentences for copy in range(self.copies)]
 
-        return [(numbers(seen), numbers(held_out)) for seen, held_out in folds(len(self.train) // self.copies, FOLDS)]
+        return [
+            (numbers(seen), numbers(held_out))
+            for seen, held_out in folds(len(self.train) // self.copies, FOLDS)
+        ]
 
     def passes(self, recipe: Recipe) -> Recipe:
         """Where every sentence comes twice, fewer epochs do."""
@@ -78,7 +100,9 @@ class _Run:
             templates = templates + parser_templates.SUPERTAGS
         return parser_templates.delexicalise(templates) if self.options.delexicalised else templates
 
-    def pruner(self, name: str, templates: list[str], roles: list[str], recipe: Recipe, loss: float, tree: str) -> PruningStage:
+    def pruner(
+        self, name: str, templates: list[str], roles: list[str], recipe: Recipe, loss: float, tree: str
+    ) -> PruningStage:
         """The cut may lose `loss` gold heads for each one that the pruner does not rank first."""
 
         reach = None if roles else learn_reach(self.train)
@@ -144,17 +168,25 @@ class _Run:
 
 
 def train_parser(
-    sentences: Sequence[Sentence], dev: Sequence[Sentence], options: ParserOptions, trainer: Trainer, gold_tagged: Sequence[Sentence] = ()
+    sentences: Sequence[Sentence],
+    dev: Sequence[Sentence],
+    options: ParserOptions,
+    trainer: Trainer,
+    gold_tagged: Sequence[Sentence] = (),
 ) -> Parser:
     """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, and both are learned."""
     trees, dev_trees = gold_trees(sentences, "training"), gold_trees(dev, "dev")
     labels = collect_labels(sentences, trees)
     crossing = sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
     decoder, parts = choose_decoder(options.decoder, options.preset, options.parts, crossing)
-    log.info("decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing)
+    log.info(
+        "decoder %s over %s parts; %.1f%% of training arcs cross", decoder, ", ".join(parts), 100 * crossing
+    )
     tree = "eisner" if decoder != EASY_FIRST and decoder_named(decoder).projective else "mst"
 
-    lexicon = learn_lexicon(gold_tagged or sentences, options.clusters, options.supertags, options.delexicalised)
+    lexicon = learn_lexicon(
+        gold_tagged or sentences, options.clusters, options.supertags, options.delexicalised
+    )
     if gold_tagged:
         # Side by side, so that the two fall into the same fold.
         sentences = [sentence for pair in zip(sentences, gold_tagged, strict=True) for sentence in pair]
@@ -166,11 +198,36 @@ def train_parser(
 
     run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
     recipe = Recipe(table_bits(2 * run.words / run.copies, 17), 3, rate=0.2)
-    pruners = [run.pruner("pruner", parser_templates.FIRST_PRUNER, [], recipe, K("L1", 0.04), tree if parts == ["arc"] else "mst")]
+    pruners = [
+        run.pruner(
+            "pruner",
+            parser_templates.FIRST_PRUNER,
+            [],
+            recipe,
+            K("L1", 0.04),
+            tree if parts == ["arc"] else "mst",
+        )
+    ]
     templates = {part: (parser_templates.PARTS | MOVES)[part] for part in parts}
     if parts == ["arc"] or K("STAGES", 2) == 1:
         templates["arc"] = parser_templates.GUIDED
     else:
-        recipe = Recipe(table_bits(K("PW",8) * run.words / run.copies), K("PE",4), rate=K("PR",0.07), dropout=K("PD",0.2))
-        pruners.append(run.pruner("second pruner", parser_templates.SECOND_PRUNER, parser_templates.ROLES, recipe, K("L2", 0.08), tree))
-    return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS))
+        recipe = Recipe(
+            table_bits(K("PW", 8) * run.words / run.copies),
+            K("PE", 4),
+            rate=K("PR", 0.07),
+            dropout=K("PD", 0.2),
+        )
+        pruners.append(
+            run.pruner(
+                "second pruner",
+                parser_templates.SECOND_PRUNER,
+                parser_templates.ROLES,
+                recipe,
+                K("L2", 0.08),
+                tree,
+            )
+        )
+    return Parser(
+        lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS)
+    )
