@@ -3,8 +3,9 @@
 import click
 
 from turboparse.cli import options
-from turboparse.cli.combining import MAX_CANDIDATES, open_each, write_all
+from turboparse.cli.combining import open_each, write_all
 from turboparse.combine.blend import blend_files
+from turboparse.formats.table import MAX_CANDIDATES
 
 
 def parse_weights(ctx: click.Context, param: click.Parameter, text: str | None) -> list[float] | None:

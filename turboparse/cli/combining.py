@@ -9,8 +9,6 @@ from turboparse.cli.progress import stream_progress
 from turboparse.formats.output import refuse_overwriting
 from turboparse.formats.table import output_format
 
-MAX_CANDIDATES = 10_000
-
 
 def open_each(
     paths: Sequence[str], from_format: str | None, encoding: str | None, output: str | None

@@ -6,7 +6,8 @@ import click
 
 from turboparse import formats
 from turboparse.cli import options, reports
-from turboparse.formats.lists import name_of, rank_of, score_of
+from turboparse.errors import InputError
+from turboparse.formats.lists import has_lists, lists_by_rank, name_of
 from turboparse.metrics.constituency import ConstituentScorer
 from turboparse.metrics.evalb import ParameterScorer
 from turboparse.metrics.evalb_layout import evalb_report
@@ -101,6 +102,7 @@ def command(
     \b
     Examples:
       turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
+      turboparse parse -m my.model --nbest 50 test.conllu | turboparse eval test.conllu -
       turboparse eval test.mrg parsed.mrg --prm COLLINS.prm
       turboparse eval test.conllu new.conllu --against old.conllu --breakdown
     """
@@ -114,10 +116,13 @@ def command(
     settings = Settings(punct, keep_functions, read_parameters(prm, prm_dialect) if prm else None, graphs)
     readers = [formats.read(gold, gold_from or from_format, encoding)]
     readers += [formats.read(path, from_format, encoding) for path in paths[1:]]
-    first = readers[1].peek() if readers[0].format else None
-    has_lists = oracle or (first is not None and rank_of(first) == 1 and score_of(first) is not None)
+    ranked = [bool(readers[0].format) and has_lists(reader) for reader in readers]
+    if ranked[0]:
+        raise InputError(name_of(readers[0]), 0, "gold is an n-best list; name the gold file first")
     scorer, streams = prepare(readers, settings)
-    if lists := Oracle(scorer) if has_lists else None:
+    if against and ranked[2]:
+        streams[2] = (candidates[0] for candidates in lists_by_rank(streams[2]))
+    if lists := Oracle(scorer) if oracle or ranked[1] else None:
         streams[:2] = lists.watch((name_of(readers[0]), streams[0]), (name_of(readers[1]), streams[1]))
     if not evalb:
         report = evaluate(scorer, *streams, details=breakdown, samples=samples, seed=seed)

@@ -9,6 +9,7 @@ from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import progress_bar, stream_progress
 from turboparse.formats.output import refuse_overwriting
+from turboparse.formats.table import MAX_CANDIDATES
 
 
 def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None) -> str:
@@ -35,6 +36,13 @@ def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None)
 )
 @click.option("--probabilities", is_flag=True, help="Write each arc's probability to MISC, as TP:Prob.")
 @click.option(
+    "--nbest",
+    type=click.IntRange(1, MAX_CANDIDATES),
+    metavar="K",
+    help="Write up to K candidates for each sentence, with rank and score in comments.",
+)
+@click.option("--rescore", is_flag=True, help="Keep the input's trees, and write the model's score for each.")
+@click.option(
     "--report", is_flag=True, help="End with the speed and the share of certified trees, on stderr."
 )
 @options.from_format
@@ -52,6 +60,8 @@ def command(
     retag: bool,
     until: str,
     probabilities: bool,
+    nbest: int | None,
+    rescore: bool,
     report: bool,
     from_format: str | None,
     to_format: str | None,
@@ -64,13 +74,14 @@ def command(
 ) -> None:
     """Tokenise, tag and parse, as far as the input needs it.
 
-    Tags in the input are used; its trees and graphs never are. With a model of constituent trees or graphs,
+    Tags in the input are used; its trees and graphs never are, but for --rescore. With a model of constituent trees or graphs,
     --to brackets, export, sdp and the like write those.
 
     \b
     Examples:
       echo 'The gate creaked in the wind.' | turboparse parse --from text
       turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
+      turboparse parse -m my.model --nbest 50 test.conllu | turboparse parse -m other.model --rescore
       turboparse parse -m const.model --from tokens words.txt -o trees.mrg
       turboparse parse -m my.model --from text news/*.txt.gz --out-dir parsed --resume -j 8
     """
@@ -82,7 +93,7 @@ def command(
     destination = formats.Destination(output, out_dir, to_format, resume)
     if path:
         refuse_overwriting([path], [output])
-    model, chosen = load(path), ParseOptions(retag, until, probabilities)
+    model, chosen = load(path), ParseOptions(retag, until, probabilities, nbest, rescore)
     start, cpu_start = time.perf_counter(), time.process_time()
     if scheduler:
         with progress_bar("files") as progress:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from turboparse.models.tagger.training import TaggerOptions
     from turboparse.models.training import TrainingOptions
 
-PARSER_OPTIONS = ("decoder", "preset", "parts", "epochs", "rule")
+PARSER_OPTIONS = ("decoder", "preset", "parts", "epochs", "rule", "delexicalised")
 GRAMMARS = ("pcfg", "lexical", "latent")
 # Each with the grammars that it applies to.
 GRAMMAR_OPTIONS = {
@@ -50,7 +50,7 @@ def step_bars() -> Iterator[Callable[[str, int, int], None]]:
 
 def take(given: dict[str, Any], *names: str) -> dict[str, Any]:
     """Those of the options that the user has set."""
-    return {name: given[name] for name in names if given[name] not in (None, ())}
+    return {name: given[name] for name in names if given[name] is not None and given[name] is not False}
 
 
 def tagger_options(given: dict[str, Any], encoding: str | None) -> "TaggerOptions":
@@ -79,7 +79,7 @@ def grammar_options(given: dict[str, Any]) -> "GrammarOptions | None":
             raise TurboparseError(f"--{name} needs --grammar {' or '.join(GRAMMAR_OPTIONS[name])}")
     if kind is None:
         return None
-    if unused := take(given, *PARSER_OPTIONS, "route"):
+    if unused := take(given, *PARSER_OPTIONS, "route", "supertags"):
         raise TurboparseError(f"--grammar replaces the dependency parser; leave out --{min(unused)}")
     from turboparse.grammar.options import GrammarOptions
 
@@ -88,19 +88,31 @@ def grammar_options(given: dict[str, Any]) -> "GrammarOptions | None":
 
 def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOptions":
     from turboparse.models.parser.training import ParserOptions
+    from turboparse.models.tagger.dictionaries import from_clusters, read_paths
     from turboparse.models.training import TrainingOptions
 
     parser, grammar, texts = take(given, *PARSER_OPTIONS), grammar_options(given), given["tagged_text"]
     if "parts" in parser:
         parser["parts"] = tuple(map(str.strip, parser["parts"].split(",")))
     for_grammar_alone = {"tagged_text": ()} if grammar and given["tags"] == "given" else {}
+    tagger = tagger_options(given | for_grammar_alone, encoding)
+    tags = given["tags"] or ("given" if given["delexicalised"] else None)
+    if given["clusters"]:
+        if grammar and tags == "given":
+            raise TurboparseError("a grammar has no use for --clusters without a tagger")
+        paths = read_paths(given["clusters"], encoding)
+        if not grammar:
+            parser["clusters"] = paths
+        if tags != "given":
+            tagger.evidence.clusters = from_clusters(paths.items())
     return TrainingOptions(
         ParserOptions(**parser),
-        tagger_options(given | for_grammar_alone, encoding),
-        given["tags"],
+        tagger,
+        tags,
         given["route"],
         grammar,
         formats.read(texts, None, encoding).sentences() if grammar and texts else (),
+        given["supertags"],
     )
 
 
@@ -128,14 +140,26 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
 @click.option(
     "--decoder",
     metavar="NAME",
-    help="mst, eisner, sibling, carreras, model0, model1, model2, climb, ad3, subgradient, bp or lp. "
-    "Default: chosen from the parts and the data.",
+    help="mst, eisner, sibling, carreras, model0, model1, model2, climb, ad3, subgradient, bp, lp or "
+    "easy-first. Default: chosen from the parts and the data.",
 )
 @click.option("--epochs", type=click.IntRange(1), metavar="N", help="The parser's passes over the data.")
 @click.option(
     "--rule",
     type=click.Choice(["adagrad", "mira", "perceptron"]),
     help="The parser's updates. Default: adagrad.",
+)
+@click.option(
+    "--supertags",
+    type=click.Choice(["M1", "M2", "M3"]),
+    help="Predict supertags for the parser: a word's label and the sides of its head and dependents; also a "
+    "verb's obligatory dependents; or all dependents.",
+)
+@click.option(
+    "--clusters", type=options.PATH, metavar="PATHS", help="Brown clusters, for the tagger and the parser."
+)
+@click.option(
+    "--delexicalised", is_flag=True, help="Read only UPOS and FEATS, so as to parse other languages too."
 )
 @click.option(
     "--analyser", type=options.PATH, metavar="FILE", help="For the tagger: forms and their analyses."

@@ -15,8 +15,6 @@ MAX_WORDS = 10_000
 
 class DecoderSpec(NamedTuple):
     make: Callable[[], Decoder]
-    requires: int
-    """Bit mask of the part kinds that define the model. It still runs without them, as if they scored 0."""
     supports: int
     """Bit mask of all the part kinds that it can score."""
     projective: bool
@@ -25,22 +23,22 @@ class DecoderSpec(NamedTuple):
 
 
 def chart(*kinds: PartKind, outermost_only: bool = False) -> DecoderSpec:
-    """The chart that scores these kinds; the last is the one that defines it."""
+    """The chart that scores these kinds."""
     supports = mask([PartKind.ARC, *kinds])
     make = partial(Chart, supports, outermost_only)
-    return DecoderSpec(make, mask([PartKind.ARC, *kinds[-1:]]), supports, True, MAX_CHART_WORDS)
+    return DecoderSpec(make, supports, True, MAX_CHART_WORDS)
 
 
 ARCS = mask([PartKind.ARC])
 SECOND_ORDER = (PartKind.SIBLING, PartKind.GRANDPARENT)
 
 DECODERS = {
-    "mst": DecoderSpec(Mst, ARCS, ARCS, False, MAX_WORDS),
+    "mst": DecoderSpec(Mst, ARCS, False, MAX_WORDS),
     "eisner": chart(),
     "sibling": chart(PartKind.SIBLING),
     "carreras": chart(*SECOND_ORDER, outermost_only=True),
     "model0": chart(PartKind.GRANDPARENT),
     "model1": chart(*SECOND_ORDER, PartKind.GRAND_SIBLING),
     "model2": chart(*SECOND_ORDER, PartKind.GRAND_SIBLING, PartKind.TRI_SIBLING, outermost_only=True),
-    "climb": DecoderSpec(Climb, ARCS, mask(range(PartKind.PATH)), False, MAX_WORDS),
+    "climb": DecoderSpec(Climb, mask(range(PartKind.PATH)), False, MAX_WORDS),
 }

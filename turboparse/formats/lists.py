@@ -10,6 +10,7 @@ from turboparse.formats.kinds import as_sentence
 from turboparse.formats.reader import Reader
 from turboparse.formats.source import STDIN_NAME
 from turboparse.treebank.normalise import strip_traces
+from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import FORM, HEAD, Sentence
 from turboparse.treebank.tree import Tree
 
@@ -41,8 +42,19 @@ def score_of(item: Item) -> float | None:
     return score if math.isfinite(score) else None
 
 
+def has_lists(reader: Reader) -> bool:
+    first = reader.peek()
+    if first is None or isinstance(first, Passage):
+        return False
+    return rank_of(first) is not None and score_of(first) is not None
+
+
+def with_score(sentence: Sentence, score: float) -> Sentence:
+    return sentence.with_comment(SCORE, f"{score + 0.0:.4f}")
+
+
 def with_rank(sentence: Sentence, rank: int, score: float) -> Sentence:
-    return sentence.with_comment(RANK, str(rank)).with_comment(SCORE, f"{score + 0.0:.4f}")
+    return with_score(sentence.with_comment(RANK, str(rank)), score)
 
 
 def without_rank(sentence: Sentence) -> Sentence:

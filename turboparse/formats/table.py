@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from turboparse.formats.source import Source
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+LIST_FORMATS = ("conllu", "discbracket", "export")  # their comments can hold a rank and a score
+MAX_CANDIDATES = 1000
 
 
 class Format(NamedTuple):

@@ -4,12 +4,15 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from turboparse.errors import TurboparseError
 from turboparse.formats import Item
-from turboparse.models.columns import are_plain, with_last_comment
+from turboparse.models.columns import are_plain, same_words, with_columns, with_last_comment
+from turboparse.models.inventory import WORD_COLUMNS
 from turboparse.models.tagging import Tagged, Tagging
 from turboparse.models.words import ENCODING, without_arcs, words_of
 from turboparse.treebank.passage import Passage
@@ -17,6 +20,7 @@ from turboparse.treebank.sentence import ANALYSIS_PREFIX, MISC, Sentence
 
 if TYPE_CHECKING:
     from turboparse.models.model import Model
+    from turboparse.models.nbest.lists import ListParser
 
 log = logging.getLogger("turboparse")
 
@@ -29,7 +33,26 @@ class ParseOptions:
     retag: bool = False
     until: str = "parse"  # the last of STAGES to run
     probabilities: bool = False
+    nbest: int | None = None  # how many candidates each sentence gives
+    rescore: bool = False  # score the input's trees instead of parsing
     loose_tags: bool = False  # the input does not say which column its tags belong to
+
+    def check(self, model: "Model") -> None:
+        if not model.tagger and (self.until == "tag" or (self.retag and not model.grammar)):
+            raise TurboparseError("the model has no tagger; train one without `--tags given`")
+        if self.retag and self.until == "tokenise":
+            raise TurboparseError("--retag and --until tokenise exclude each other")
+        if self.probabilities and (self.until != "parse" or not model.parser):
+            raise TurboparseError("--probabilities needs the arcs of a dependency parser; leave it out")
+        if not self.nbest and not self.rescore:
+            return
+        name = "--nbest" if self.nbest else "--rescore"
+        others = {"--rescore": self.nbest and self.rescore, "--probabilities": self.probabilities}
+        for other, given in (others | {"--until": self.until != "parse"}).items():
+            if given:
+                raise TurboparseError(f"{name} and {other} exclude each other")
+        if model.graph_parser:
+            raise TurboparseError(f"{name} needs a parser of trees; for graphs, train with `--route tree`")
 
 
 class Annotator:
@@ -37,17 +60,16 @@ class Annotator:
 
     def __init__(self, model: "Model", options: ParseOptions | None = None) -> None:
         self.model, self.options = model, (options := options or ParseOptions())
-        if not model.tagger and (options.until == "tag" or (options.retag and not model.grammar)):
-            raise TurboparseError("the model has no tagger; train one without `--tags given`")
-        if options.retag and options.until == "tokenise":
-            raise TurboparseError("--retag and --until tokenise exclude each other")
-        if options.probabilities and (options.until != "parse" or not model.parser):
-            raise TurboparseError("--probabilities needs the arcs of a dependency parser; leave it out")
+        options.check(model)
         self.tagging = Tagging(model, options.retag)
         self.tally: Counter[str] = Counter()  # sentences, words, certified, underivable
         self.lock = Lock()
 
     def __call__(self, items: Sequence[Item]) -> list[Sentence]:
+        if self.options.nbest:
+            return [candidate for own in self.lists(items, self.options.nbest) for candidate in own]
+        if self.options.rescore:
+            return self._rescored(items)
         sentences = self._words(items)
         if self.options.until == "tokenise":
             sentences = list(map(without_arcs, sentences))
@@ -60,6 +82,32 @@ class Annotator:
         self._count(sentences=len(sentences), words=sum(map(len, sentences)))
         return sentences
 
+    def lists(self, items: Sequence[Item], k: int) -> list[list[Sentence]]:
+        """For each sentence up to k candidates, best first, with `rank` and `score` comments."""
+        model, tagged = self.model, self.tagging(self._words(items))
+        if model.grammar:
+            lists = model.grammar.nbest(tagged.sentences, tagged.predicted, model.encoding, k)
+        else:
+            lists = self._list_parser.worker().nbest(self.tagging.for_parser(tagged.sentences), k)
+            if model.encoding:
+                lists = [self._encoded(self._beside_arcs(own)) for own in lists]
+        for place, original in tagged.given.items():
+            lists[place] = [with_columns(one, WORD_COLUMNS, original) for one in lists[place]]
+        self._count(sentences=len(lists), words=sum(map(len, tagged.sentences)))
+        return lists
+
+    def scores(self, lists: Sequence[Sequence[Item]]) -> list[list[float]]:
+        """The model's scores for each sentence's analyses. The first of each gives the words and tags."""
+        from turboparse.models.nbest.given import as_parse
+
+        model = self.model
+        parses = [[as_parse(item, model.encoding) for item in own] for own in lists]
+        sentences = self.tagging(self._words([own[0] for own in parses])).sentences
+        self._count(sentences=len(lists), words=sum(map(len, sentences)))
+        if model.grammar:
+            return model.grammar.scores(sentences, parses, model.encoding)
+        return self._list_parser.worker().scores(self.tagging.for_parser(sentences), parses)
+
     def restore(self, sentences: list[Sentence]) -> list[Sentence]:
         """Another parser's arcs, with this model's unary chains, or tops and frames."""
         tagged = self.tagging(sentences)
@@ -71,6 +119,25 @@ class Annotator:
         if self.tally["underivable"]:
             share = f"{self.tally['underivable']:,} of {self.tally['sentences']:,} sentences"
             log.warning(f"the grammar could not derive {share}; their trees are joined from pieces")
+
+    @cached_property
+    def _list_parser(self) -> "ListParser":
+        from turboparse.models.nbest.lists import ListParser
+
+        assert self.model.parser
+        return ListParser(self.model.parser)
+
+    def _rescored(self, items: Sequence[Item]) -> list[Sentence]:
+        from turboparse.formats.lists import with_score
+        from turboparse.models.nbest.given import as_parse
+
+        lists: list[list[Sentence]] = []
+        for item in items:
+            parse = item if isinstance(item, Sentence) else as_parse(item, self.model.encoding)
+            if not lists or not same_words(parse, lists[-1][0]):
+                lists.append([])
+            lists[-1].append(parse)
+        return list(map(with_score, chain(*lists), chain(*self.scores(lists))))
 
     def _count(self, **counts: int) -> None:
         with self.lock:
@@ -106,6 +173,7 @@ class Annotator:
                 filter(None, map(model.encoding.encode, model.graph_parser.worker().parse(sentences)))
             )
         assert model.parser
+        sentences = self.tagging.for_parser(sentences)
         parsed, certified = model.parser.worker().parse(sentences, self.options.probabilities)
         self._count(certified=certified)
         if not model.encoding:
@@ -113,8 +181,12 @@ class Annotator:
         restored = self._beside_arcs(parsed)
         if self.options.probabilities:
             restored = list(map(_with_probabilities, restored, parsed))
-        comment = f"# encoding = {model.encoding.comment}\n".encode()
-        return [with_last_comment(sentence, comment) for sentence in restored]
+        return self._encoded(restored)
+
+    def _encoded(self, sentences: list[Sentence]) -> list[Sentence]:
+        assert self.model.encoding
+        comment = f"# encoding = {self.model.encoding.comment}\n".encode()
+        return [with_last_comment(sentence, comment) for sentence in sentences]
 
     def _beside_arcs(self, sentences: list[Sentence]) -> list[Sentence]:
         stage = self.model.unaries or self.model.graph_tags

@@ -1,11 +1,13 @@
 """What the pipeline does to every sentence between its stages, without Python's cost per word."""
 
+from libc.string cimport memcmp
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from turboparse.treebank.sentence cimport (
     COLUMNS,
     FEATS,
+    FORM,
     LEMMA,
     UPOS,
     XPOS,
@@ -72,6 +74,20 @@ def with_last_comment(Sentence sentence not None, bytes line not None):
     for i in range(starts.size()):
         starts[i] += shift
     return sentence.derive(block, starts)
+
+
+def same_words(Sentence one not None, Sentence other not None):
+    """Whether they agree from FORM to FEATS."""
+    cdef Field ours, theirs
+    cdef int word, column
+    if one.words.count != other.words.count:
+        return False
+    for word in range(one.words.count):
+        for column in range(FORM, FEATS + 1):
+            ours, theirs = field(&one.words, word, column), field(&other.words, word, column)
+            if ours.size != theirs.size or memcmp(ours.text, theirs.text, ours.size):
+                return False
+    return True
 
 
 def are_plain(items, bytes key not None):

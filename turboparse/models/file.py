@@ -49,7 +49,9 @@ def _hints(kind: type, value: dict[str, Any]) -> dict[str, Any]:
     names: dict[str, type] = {}
     for field, path in getattr(kind, "LAZY_CLASSES", {}).items():
         module, _, name = path.rpartition(".")
-        names[name] = object if value.get(field) is None else getattr(import_module(module), name)
+        if value.get(field) is not None:
+            names[name] = getattr(import_module(module), name)
+        names.setdefault(name, object)
     return typing.get_type_hints(kind, localns=names or None)
 
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
+from turboparse.formats import as_tree
+from turboparse.formats.lists import with_rank
 from turboparse.grammar.model import Grammar
 from turboparse.grammar.parser import GrammarParser
 from turboparse.models.columns import with_columns
@@ -31,14 +34,39 @@ class GrammarStage(PerThread[GrammarParser]):
         for place, sentence in enumerate(sentences):
             (tree,), fallbacks = self.worker().parse([sentence], keep_tags=place not in free)
             underivable += len(fallbacks)
-            columns = [HEAD, DEPREL]
-            if place in free:
-                columns += [XPOS, FEATS] if tree.morphology and not sentence.has(FEATS) else [XPOS]
-            parsed.append(_with_tree(sentence, tree, columns, encoding))
+            parsed.append(_with_tree(sentence, tree, place in free, encoding))
         return parsed, underivable
 
+    def nbest(
+        self, sentences: Sequence[Sentence], predicted: Sequence[int], encoding: Encoding | None, k: int
+    ) -> list[list[Sentence]]:
+        assert encoding
+        free, lists = set(predicted), []
+        for place, sentence in enumerate(sentences):
+            found = enumerate(self.worker().nbest(sentence, k, keep_tags=place not in free), 1)
+            lists.append(
+                [
+                    with_rank(_with_tree(sentence, tree, place in free, encoding), rank, score)
+                    for rank, (tree, score) in found
+                ]
+            )
+        return lists
 
-def _with_tree(sentence: Sentence, tree: Tree, columns: list[int], encoding: Encoding) -> Sentence:
+    def scores(
+        self, sentences: Sequence[Sentence], lists: Sequence[Sequence[Sentence]], encoding: Encoding | None
+    ) -> list[list[float]]:
+        """Each encoded tree's log probability; for a product, the mean over its grammars."""
+        assert encoding
+        return [
+            [fmean(self.worker().score(as_tree(encoding.decode(parse)), sentence)) for parse in parses]
+            for sentence, parses in zip(sentences, lists, strict=True)
+        ]
+
+
+def _with_tree(sentence: Sentence, tree: Tree, retagged: bool, encoding: Encoding) -> Sentence:
+    columns = [HEAD, DEPREL]
+    if retagged:
+        columns += [XPOS, FEATS] if tree.morphology and not sentence.has(FEATS) else [XPOS]
     encoded = encoding.encode(tree)
     if encoded is None or len(encoded) != len(sentence):
         raise sentence.error(f"{sentence.name()} has words that are tagged as traces; remove them")

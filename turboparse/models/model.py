@@ -41,6 +41,7 @@ class Model:
         "tokeniser": "turboparse.models.tokeniser.component.Tokeniser",
         "tagger": "turboparse.models.tagger.component.Tagger",
         "lemmatiser": "turboparse.models.lemmatiser.component.Lemmatiser",
+        "supertagger": "turboparse.models.tagger.component.Tagger",
         "parser": "turboparse.models.parser.stages.Parser",
         "unaries": "turboparse.models.unaries.classifier.Unaries",
         "graph_tags": "turboparse.models.graphs.word_tagger.GraphTags",
@@ -54,6 +55,7 @@ class Model:
     tokeniser: "Tokeniser | None" = None
     tagger: "Tagger | None" = None
     lemmatiser: "Lemmatiser | None" = None
+    supertagger: "Tagger | None" = None
     parser: "Parser | None" = None
     unaries: "Unaries | None" = None
     graph_tags: "GraphTags | None" = None
@@ -86,7 +88,7 @@ class Model:
 
     def check(self) -> None:
         """Raises ValueError if the pieces do not fit together."""
-        analysers = self.components().keys() - {"tokeniser", "tagger", "lemmatiser"}
+        analysers = self.components().keys() - {"tokeniser", "tagger", "lemmatiser", "supertagger"}
         possible = {
             "sentence": [{"parser"}],
             "tree": [{"parser", "unaries"}, {"grammar"}],

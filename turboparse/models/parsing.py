@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
@@ -12,7 +13,7 @@ from turboparse import formats
 from turboparse.errors import TurboparseError
 from turboparse.formats import Destination, Item
 from turboparse.formats.streaming import Transform
-from turboparse.formats.table import FORMATS, output_format
+from turboparse.formats.table import FORMATS, LIST_FORMATS, output_format
 from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.file import to_bytes
 from turboparse.models.model import ENGLISH, KINDS, Model, load
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
     from turboparse.reduce.decoding import StreamDecoder
 
 
-def default_format(model: Model, input_format: str, first: Item | None) -> str:
-    """Only CoNLL-U has room for an encoding's comment and MISC items."""
-    return "conllu" if model.encoding else formats.conll_or_conllu(input_format, first)
+def default_format(model: Model, options: ParseOptions | None, input_format: str, first: Item | None) -> str:
+    """Only CoNLL-U has room for scores, and for an encoding's comment and MISC items."""
+    has_scores = options and (options.nbest or options.rescore)
+    return "conllu" if model.encoding or has_scores else formats.conll_or_conllu(input_format, first)
 
 
 def _decoder(model: Model, format: str, until: str) -> "StreamDecoder | None":
@@ -49,6 +51,8 @@ def _prepare(
     """Refuses what the model cannot do."""
     options = replace(options or ParseOptions(), loose_tags=reader.given_format == "tagged")
     format = destination.format or output_format(destination.path or "", lambda: "conllu")
+    if (options.nbest or options.rescore) and format not in LIST_FORMATS:
+        raise TurboparseError(f"{format} has no room for scores; choose one of {', '.join(LIST_FORMATS)}")
     job = f"parse {model.checksum or zlib.crc32(to_bytes(model))} {options}"
     return Annotator(model, options), _decoder(model, format, options.until), replace(destination, job=job)
 
@@ -64,12 +68,12 @@ def parse_files(
     """Returns the annotator's tally. A format for trees or graphs gets them decoded."""
     annotator, decoder, destination = _prepare(model, reader, destination, options)
     finish: Transform = decoder or list
-    numbering = _Numbering(finish) if reader.given_format == "text" else None
+    numbering = _Numbering(finish, bool(annotator.options.nbest)) if reader.given_format == "text" else None
     formats.stream(
         reader,
         annotator if numbering else lambda items: finish(annotator(items)),
         destination,
-        default_format=partial(default_format, model),
+        default_format=partial(default_format, model, options),
         threads=threads,
         in_order=numbering,
         on_open=numbering and numbering.restart,
@@ -84,17 +88,26 @@ def parse_files(
 class _Numbering:
     """Sentences of raw text count from 1 in each output file, and are decoded once they have their number."""
 
-    def __init__(self, finish: Transform) -> None:
-        self.finish = finish
+    def __init__(self, finish: Transform, has_lists: bool) -> None:
+        self.finish, self.has_lists = finish, has_lists
         self.restart()
 
     def restart(self) -> None:
         from turboparse.models.tokeniser.component import Numbering
 
-        self.number = Numbering()
+        self.number = self.before = Numbering()
 
     def __call__(self, sentences: list[Sentence]) -> Sequence[Item]:
-        return self.finish(self.number(sentences))
+        return self.finish(
+            list(map(self._candidate, sentences)) if self.has_lists else self.number(sentences)
+        )
+
+    def _candidate(self, sentence: Sentence) -> Sentence:
+        """The candidates of one sentence share its number."""
+        if sentence.comment("rank") == "1":
+            self.before = self.number
+        self.number = copy(self.before)
+        return self.number([sentence])[0]
 
 
 def parse_on_cluster(
@@ -111,7 +124,8 @@ def parse_on_cluster(
     destination = _prepare(model, reader, destination, options)[2]
     job = partial(_parse_on_worker, None if model.path == ENGLISH else model.path, model.checksum, options)
     tally: Counter[str] = Counter()
-    for more in run_on_cluster(address, job, reader, destination, partial(default_format, model), progress):
+    default = partial(default_format, model, options)
+    for more in run_on_cluster(address, job, reader, destination, default, progress):
         tally.update(more)
     return tally
 

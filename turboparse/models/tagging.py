@@ -25,6 +25,16 @@ def has_hint(sentence: Sentence, name: str) -> bool:
     return any(f"|{name}=" in f"|{items}" for items in sentence.column(MISC))
 
 
+def with_supertags(sentences: Sequence[Sentence], supertags: Sequence[Sequence[str]]) -> list[Sentence]:
+    """For the parser to read, in place of all our items in MISC. It never writes them."""
+    from turboparse.reduce.misc import with_items
+
+    return [
+        with_items(sentence, {"Supertag": [tag.replace("|", "+") for tag in tags]})
+        for sentence, tags in zip(sentences, supertags, strict=True)
+    ]
+
+
 class Tagged(NamedTuple):
     sentences: list[Sentence]  # as the model reads them
     predicted: list[int]  # the places of those that came without tags
@@ -71,6 +81,11 @@ class Tagging:
             for place in given:
                 read[place] = self.model.inventory.completed(read[place])
         return Tagged(read, predicted, given)
+
+    def for_parser(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Tagged sentences, with supertags if the parser reads any."""
+        supertagger = self.model.supertagger
+        return with_supertags(sentences, supertagger.worker().labels(sentences)) if supertagger else sentences
 
     def _predict(self, sentences: list[Sentence]) -> list[Sentence]:
         tagger, lemmatiser = self.model.tagger, self.model.lemmatiser

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -15,20 +15,21 @@ from turboparse.formats.output import is_device, refuse_overwriting
 from turboparse.learn.loop import Trainer
 from turboparse.models.checkpoints import Checkpoints, remove_checkpoints
 from turboparse.models.file import to_bytes
-from turboparse.models.inventory import learn_inventory
+from turboparse.models.inventory import Inventory, learn_inventory
 from turboparse.models.model import Model
 from turboparse.models.parser.decoders import choose_decoder
 from turboparse.models.parser.training import ParserOptions, train_parser
+from turboparse.models.supertags import train_supertagger
 from turboparse.models.tagger.component import Evidence
 from turboparse.models.tagger.jackknife import jackknife
 from turboparse.models.tagger.training import TaggerOptions
-from turboparse.models.tagging import has_hint
+from turboparse.models.tagging import has_hint, with_supertags
 from turboparse.models.tokeniser.training import train_tokeniser
 from turboparse.models.treebanks import Treebank, gather
 from turboparse.models.unaries.training import train_unaries
 from turboparse.reduce.graphs.encoding import GraphEncoding
 from turboparse.reduce.trees.encoding import TreeEncoding
-from turboparse.treebank.sentence import UPOS, XPOS, Sentence
+from turboparse.treebank.sentence import LEMMA, UPOS, XPOS, Sentence
 
 if TYPE_CHECKING:
     from turboparse.grammar.options import GrammarOptions
@@ -44,12 +45,19 @@ class TrainingOptions:
     route: str | None = None  # for graphs: one of `treebanks.ROUTES`
     grammar: "GrammarOptions | None" = None
     tagged_text: Iterable[Sentence] = ()  # for a grammar's lexicon
+    supertags: str | None = None  # one of `supertags.KINDS`
 
     def __post_init__(self) -> None:
         parser = self.parser
         choose_decoder(parser.decoder, parser.preset, parser.parts, crossing_share=0)
         if self.grammar and (parser != ParserOptions() or self.route):
             raise TurboparseError("--grammar replaces the dependency parser; leave out that parser's options")
+        if self.grammar and self.supertags:
+            raise TurboparseError("--supertags are for the dependency parser, which --grammar replaces")
+        if parser.delexicalised and (self.tags != "given" or self.supertags or parser.clusters):
+            raise TurboparseError(
+                "--delexicalised reads no words; leave out --tags predicted, --supertags and --clusters"
+            )
         if self.tags == "given" and to_bytes(self.tagger.evidence) != to_bytes(Evidence()):
             raise TurboparseError("`--tags given` makes no tagger; leave out the tagger's options")
 
@@ -70,12 +78,16 @@ def train(
         raise gold.sentences[0].error("--grammar needs constituent trees, which this is not")
     if options.grammar and isinstance(gold.encoding, TreeEncoding):
         gold.encoding.head_rules  # noqa: B018 (if they were lost, say so before the long work)
+    if gold.graphs and (options.supertags or options.parser.delexicalised):
+        raise TurboparseError("for graphs, --supertags and --delexicalised need `--route tree`")
     for name in options.tagger.evidence.hints:
         if not any(has_hint(sentence, name) for sentence in gold.sentences):
             raise TurboparseError(f"--stack {name}: the training data fills no such tag column or MISC item")
     if checkpoints:
         trainer = replace(trainer, recall=Checkpoints(checkpoints, _inputs(gold, options, trainer)).recall)
     model = Model(_record(gold, options, trainer), learn_inventory(gold.sentences))
+    if options.parser.delexicalised:
+        model.inventory = _delexicalised(model.inventory)
     model.reduction = gold.encoding.to_json() if gold.encoding else None
     tagged = _learn_tags(model, gold, options, trainer)
     learn = _learn_grammar if options.grammar else _learn_graphs if gold.graphs else _learn_arcs
@@ -102,10 +114,20 @@ def train_file(
         remove_checkpoints(checkpoints)
 
 
+def _delexicalised(inventory: Inventory) -> Inventory:
+    """Lemmas belong to one language, and so does XPOS."""
+    if not {UPOS, XPOS}.intersection(inventory.columns):
+        raise TurboparseError("--delexicalised needs tags, and the training sentences have none")
+    unread = {LEMMA, XPOS} if UPOS in inventory.columns else {LEMMA}
+    columns = [column for column in inventory.columns if column not in unread]
+    return Inventory(columns, inventory.by_upos, {} if XPOS in unread else inventory.by_xpos)
+
+
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
     yield to_bytes(
         [options.parser, options.tagger, options.tags, options.route, trainer.seed, len(gold.sentences)]
     )
+    yield str(options.supertags).encode()
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:
         yield str((graph.edges, graph.tops, graph.frames, graph.idle_predicates)).encode()
@@ -117,6 +139,9 @@ def _record(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> dict[
     record |= {"words": sum(map(len, gold.sentences)), "dev sentences": len(gold.dev), "seed": trainer.seed}
     if not options.grammar:
         record |= {"epochs": options.parser.epochs, "rule": options.parser.rule}
+    extras = {"supertags": options.supertags, "clustered words": len(options.parser.clusters or ())}
+    extras["delexicalised"] = "yes" * options.parser.delexicalised
+    record |= {key: value for key, value in extras.items() if value}
     return {key: str(value) for key, value in record.items()}
 
 
@@ -137,10 +162,16 @@ def _learn_tags(model: Model, gold: Treebank, options: TrainingOptions, trainer:
 def _learn_arcs(
     model: Model, gold: Treebank, tagged: Treebank, options: TrainingOptions, trainer: Trainer
 ) -> None:
-    gold_tagged = gold.sentences if model.tagger else ()
-    model.parser = train_parser(
-        tagged.sentences, tagged.dev, options.parser, trainer, gold_tagged=gold_tagged
-    )
+    gold_tagged: Sequence[Sentence] = gold.sentences if model.tagger else ()
+    sentences, dev, twins = tagged.sentences, tagged.dev, gold_tagged
+    if options.supertags:
+        model.supertagger, predicted = train_supertagger(
+            sentences, options.supertags, options.tagger, trainer
+        )
+        sentences, twins = with_supertags(sentences, predicted), twins and with_supertags(twins, predicted)
+        dev = with_supertags(dev, model.supertagger.worker().labels(dev))
+    chosen = replace(options.parser, supertags=bool(options.supertags))
+    model.parser = train_parser(sentences, dev, chosen, trainer, gold_tagged=twins)
     data, lexicon = ([*tagged.sentences, *gold_tagged], tagged.dev), model.parser.lexicon
     if isinstance(gold.encoding, TreeEncoding):
         model.unaries = train_unaries(*data, gold.encoding, trainer, lexicon)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from turboparse.formats import Item
+from turboparse.formats.lists import rank_of
+from turboparse.formats.table import LIST_FORMATS
 from turboparse.reduce.encoding import COMMENT, Encoding, SharedTally
 from turboparse.reduce.schemes import encoding_of
 from turboparse.reduce.trees.encoding import TreeEncoding
@@ -50,8 +52,13 @@ class StreamDecoder:
             return [encoding.decode(one, tally) for encoding, one in zip(encodings, restored, strict=True)]
 
     def format_for(self, input_format: str, first: Item | None) -> str:
-        """The format that was encoded."""
-        return input_format if first is None else self.encoding_for(first).format
+        """The format that was encoded, unless that has no room for a list's ranks and scores."""
+        if first is None:
+            return input_format
+        encoding = self.encoding_for(first)
+        if encoding.format in LIST_FORMATS or rank_of(first) is None:
+            return encoding.format
+        return "discbracket" if encoding.kind == "tree" else "conllu"
 
     def report(self) -> None:
         if self.used:

@@ -120,7 +120,7 @@ def test_evidence_tags_words_that_training_lacks(kind, tmp_path):
     evidence = {
         "analyser": dictionaries.read_analyser(str(tmp_path / "fst")),
         "corpus": dictionaries.from_tagged(data),
-        "clusters": dictionaries.read_clusters(str(tmp_path / "paths")),
+        "clusters": dictionaries.from_clusters(dictionaries.read_paths(str(tmp_path / "paths")).items()),
         "hints": ["Other"],
     }
     write_file(train(data[:100], **{kind: evidence[kind]}), tmp_path / "model")
@@ -128,7 +128,7 @@ def test_evidence_tags_words_that_training_lacks(kind, tmp_path):
     assert accuracy(data[100:], tagger.worker().tag(data[100:], retag=True)) > 0.95
 
 
-@pytest.mark.parametrize("reader", [dictionaries.read_analyser, dictionaries.read_clusters])
+@pytest.mark.parametrize("reader", [dictionaries.read_analyser, dictionaries.read_paths])
 def test_a_broken_dictionary_names_its_line(reader, tmp_path):
     (tmp_path / "words").write_text("01\tgate\n\n10 wind\n")
     with pytest.raises(InputError, match=r"words:3: .*tabs"):

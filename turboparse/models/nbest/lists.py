@@ -35,17 +35,27 @@ class ListWorker:
 
     def nbest(self, sentences: Sequence[Sentence], k: int) -> list[list[Sentence]]:
         """For each sentence up to k labelled trees that differ in their heads, with rank and score."""
-        self.stages.prune([one.with_comment(RANK, None).with_comment(SCORE, None) for one in sentences])
+        self.stages.prune(list(map(_unranked, sentences)))
         self.lister.clear_answers()
         return [self.lister.best(number, clean, k) for number, clean in enumerate(self.stages.writer.run())]
 
-    def scores(self, lists: Sequence[Sequence[Sentence]]) -> list[list[float]]:
-        """The scores of each sentence's parses, on the scale of `nbest`. The first gives words and tags."""
-        self.stages.prune([parses[0] for parses in lists])
+    def scores(self, sentences: Sequence[Sentence], lists: Sequence[Sequence[Sentence]]) -> list[list[float]]:
+        """The scores of each tagged sentence's parses, on the scale of `nbest`."""
+        self.stages.prune(sentences)
         found = [self.lister.score(number, parses, self.label_numbers) for number, parses in enumerate(lists)]
-        return [scores or self._one_by_one(parses) for scores, parses in zip(found, lists, strict=True)]
+        return [
+            scores or self._one_by_one(sentence, parses)
+            for scores, sentence, parses in zip(found, sentences, lists, strict=True)
+        ]
 
-    def _one_by_one(self, parses: Sequence[Sentence]) -> list[float]:
+    def _one_by_one(self, sentence: Sentence, parses: Sequence[Sentence]) -> list[float]:
         if len(parses) == 1:
             raise parses[0].error(f"{parses[0].name()} has too many parts to score; split it")
-        return [self.scores([[parse]])[0][0] for parse in parses]
+        return [self.scores([sentence], [[parse]])[0][0] for parse in parses]
+
+
+def _unranked(sentence: Sentence) -> Sentence:
+    for key in RANK, SCORE:
+        if key.encode() in sentence.block:
+            sentence = sentence.with_comment(key, None)
+    return sentence

@@ -68,7 +68,8 @@ def choose_decoder(
             decoder = "model1"
     spec = decoder_named(decoder)
     if not preset and not parts:
-        kinds = kinds & spec.supports | (spec.requires if named else 0)
+        # A chart is named for all that it scores; the other decoders take any parts.
+        kinds = spec.supports if named and spec.projective else kinds & spec.supports
     elif preset == "full" and spec.supports & mask(FULL) & ~mask(STANDARD):
         kinds &= spec.supports
     if unsupported := part_names(kinds & ~spec.supports):

@@ -93,8 +93,8 @@ def read_analyser(path: str, encoding: str | None = None) -> Dictionary | None:
     )
 
 
-def read_clusters(path: str, encoding: str | None = None) -> Dictionary | None:
-    """A Brown-cluster `paths` file: lines of a path, a form and perhaps its count."""
+def read_paths(path: str, encoding: str | None = None) -> dict[str, str]:
+    """Each form's path, commonest first. A line has a Brown cluster's path, a form and perhaps its count."""
     entries = []
     for number, (bits, form, *rest) in _rows(path, encoding, "a cluster's path and a form"):
         if not bits.isdecimal():
@@ -102,4 +102,9 @@ def read_clusters(path: str, encoding: str | None = None) -> Dictionary | None:
                 path, number, f"the line starts with {bits[:40]!r}, expected a path such as 0110"
             )
         entries.append((-int(rest[0][:18]) if rest and rest[0].isdecimal() else 0, number, form, bits))
-    return from_clusters((form, bits) for _, _, form, bits in sorted(entries))
+    paths: dict[str, str] = {}
+    for _, _, form, bits in sorted(entries):
+        paths.setdefault(form, bits)
+    if not paths:
+        raise InputError(path, 0, "there are no clusters here; `turboparse cluster` makes some")
+    return paths

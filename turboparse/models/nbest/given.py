@@ -1,0 +1,24 @@
+"""Trees that a model is given to score."""
+
+from turboparse.formats import Item
+from turboparse.reduce.encoding import Encoding
+from turboparse.reduce.schemes import encoding_of
+from turboparse.treebank.sentence import HEAD, Sentence
+
+
+def as_parse(item: Item, encoding: Encoding | None) -> Sentence:
+    """The item as a dependency tree, in the model's `encoding`."""
+    if isinstance(item, Sentence):
+        own = encoding_of(item)
+        if not item.has(HEAD):
+            raise item.error(f"{item.name()} has no tree to score; leave out --rescore to parse it")
+        if own is None or own == encoding:  # Other tools may have dropped the comment.
+            return item
+        if encoding is None or own.kind != encoding.kind:
+            raise item.error(f"{item.name()} encodes a {own.kind}, which this model does not predict")
+        item = own.decode(item)
+    if encoding is None:
+        raise item.error("this model scores dependency trees only")
+    if (encoded := encoding.encode(item)) is None:
+        raise item.error("a tree without words cannot be scored; remove it")
+    return encoded
