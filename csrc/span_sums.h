@@ -1,7 +1,7 @@
 // The inner loops of a grammar's chart, by symbol and width. A row holds all starts, then SPAN_LANES zeros.
 #pragma once
 
-#include "cpu_clones.h"
+#include "dispatch.h"
 
 enum { SPAN_LANES = 8 };
 typedef double Spans __attribute__((vector_size(32), aligned(8), may_alias));
@@ -18,16 +18,16 @@ struct Use {
     double weight;
 };
 
-static inline Spans* spans(const double* values) { return (Spans*)values; }
+INLINE Spans* spans(const double* values) { return (Spans*)values; }
 
 // out[i] += weight * values[i]
-CPU_CLONES static void add_spans(double* out, const double* values, double weight, int count) {
+FOR_EACH_CPU static void add_spans(double* out, const double* values, double weight, int count) {
     for (int i = 0; i < count; i += 4) *spans(out + i) += weight * *spans(values + i);
 }
 
 // parent[i, width] += weight * sum over k of left[i, k] * right[i + k, width - k], for each use.
-CPU_CLONES static void join_spans(double* parents, const Use* uses, int use_count, const double* left,
-                                      const double* right, const Splits* at) {
+FOR_EACH_CPU static void join_spans(double* parents, const Use* uses, int use_count, const double* left,
+                                    const double* right, const Splits* at) {
     for (int i = 0; i < at->count; i += SPAN_LANES) {
         Spans low = {}, high = {};
         for (int k = at->first; k <= at->last; k++) {
@@ -44,9 +44,8 @@ CPU_CLONES static void join_spans(double* parents, const Use* uses, int use_coun
 }
 
 // The derivative of join_spans: passes the parents' outside values on to both children.
-CPU_CLONES static void split_spans(const double* parents, const Use* uses, int use_count, const double* left,
-                                       const double* right, double* left_out, double* right_out,
-                                       const Splits* at) {
+FOR_EACH_CPU static void split_spans(const double* parents, const Use* uses, int use_count, const double* left,
+                                     const double* right, double* left_out, double* right_out, const Splits* at) {
     for (int i = 0; i < at->count; i += SPAN_LANES) {
         Spans low = {}, high = {};
         for (int use = 0; use < use_count; use++) {

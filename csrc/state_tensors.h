@@ -2,7 +2,7 @@
 // Vectors have a fixed width, so every processor rounds alike.
 #pragma once
 
-#include "cpu_clones.h"
+#include "dispatch.h"
 
 enum { STATE_LANES = 8 };
 typedef float Lanes __attribute__((vector_size(32), aligned(4), may_alias));
@@ -13,12 +13,62 @@ struct Tensor {
     int rows, width;       // the width is a multiple of STATE_LANES
 };
 
-static inline Lanes* lanes(const float* values) { return (Lanes*)values; }
+// Smaller values become zero, since products of three would be subnormal, and those are slow.
+static const float TINY = 1e-12f;
+
+INLINE Lanes* lanes(const float* values) { return (Lanes*)values; }
+
+INLINE float sum_lanes(const Lanes& sum) {
+    typedef float Half __attribute__((vector_size(16)));
+    Half half = Half{sum[0], sum[1], sum[2], sum[3]} + Half{sum[4], sum[5], sum[6], sum[7]};
+    half += Half{half[2], half[3], half[2], half[3]};
+    return half[0] + half[1];
+}
+
+INLINE float sum_states(const float* values, int width) {
+    Lanes sum = {};
+    for (int x = 0; x < width; x += STATE_LANES) sum += *lanes(values + x);
+    return sum_lanes(sum);
+}
+
+// Tiny results become zero.
+FOR_EACH_CPU static void scale_states(float* values, int width, float scale) {
+    for (int x = 0; x < width; x += STATE_LANES) {
+        Lanes scaled = scale * *lanes(values + x);
+        *lanes(values + x) = scaled > TINY ? scaled : 0;
+    }
+}
+
+FOR_EACH_CPU static float largest_state(const float* values, int width) {
+    Lanes largest = {};
+    for (int x = 0; x < width; x += STATE_LANES)
+        largest = largest > *lanes(values + x) ? largest : *lanes(values + x);
+    float result = 0;
+    for (int lane = 0; lane < STATE_LANES; lane++) result = result > largest[lane] ? result : largest[lane];
+    return result;
+}
+
+// counts[x] += inside[x] * outside[x]
+FOR_EACH_CPU static void add_posteriors(float* counts, const float* inside, const float* outside, int width) {
+    for (int x = 0; x < width; x += STATE_LANES) *lanes(counts + x) += *lanes(inside + x) * *lanes(outside + x);
+}
+
+// values[x] = P(x | word) / P(x), from the counts of all words (levels[0]) and of ever narrower classes.
+FOR_EACH_CPU static void word_odds(const float* const* levels, int count, int width, float backoff, float* values) {
+    const float total = sum_states(levels[0], width);
+    for (int x = 0; x < width; x += STATE_LANES) *lanes(values + x) = *lanes(levels[0] + x) * (1 / total);
+    for (int level = 1; level < count; level++) {
+        const float share = 1 / (sum_states(levels[level], width) + backoff);
+        for (int x = 0; x < width; x += STATE_LANES)
+            *lanes(values + x) = (*lanes(levels[level] + x) + backoff * *lanes(values + x)) * share;
+    }
+    for (int x = 0; x < width; x += STATE_LANES) *lanes(values + x) *= total / (*lanes(levels[0] + x) + TINY);
+}
 
 // `BLOCKS` vectors of each row, from state `x` on: few enough to stay in registers.
 template <int BLOCKS>
-static inline __attribute__((always_inline)) void inside_blocks(const Tensor* rule, int x, const float* left,
-                                                                const float* right, float scale, float* parent) {
+INLINE void inside_blocks(const Tensor* rule, int x, const float* left, const float* right, float scale,
+                          float* parent) {
     Lanes sums[BLOCKS] = {};
     const float* weights = rule->weights + x;
     for (int row = 0; row < rule->rows; row++, weights += rule->width) {
@@ -29,8 +79,8 @@ static inline __attribute__((always_inline)) void inside_blocks(const Tensor* ru
 }
 
 // parent[x] += scale * sum over y, z of W[x, y, z] * left[y] * right[z]
-CPU_CLONES static void tensor_inside(const Tensor* rule, const float* left, const float* right, float scale,
-                                         float* parent) {
+FOR_EACH_CPU static void tensor_inside(const Tensor* rule, const float* left, const float* right, float scale,
+                                       float* parent) {
     for (int x = 0; x < rule->width; x += 4 * STATE_LANES) {
         switch ((rule->width - x) / STATE_LANES) {
             case 1: inside_blocks<1>(rule, x, left, right, scale, parent); break;
@@ -48,8 +98,7 @@ struct Children {
 };
 
 template <int BLOCKS>
-static inline __attribute__((always_inline)) float outside_blocks(const Tensor* rule, int x, const float* parent,
-                                                                  float scale, Children to, float* slopes) {
+INLINE float outside_blocks(const Tensor* rule, int x, const float* parent, float scale, Children to, float* slopes) {
     Lanes out[BLOCKS];
     for (int b = 0; b < BLOCKS; b++) out[b] = scale * lanes(parent + x)[b];
     const uint8_t* pairs = rule->pairs;
@@ -66,10 +115,7 @@ static inline __attribute__((always_inline)) float outside_blocks(const Tensor* 
             const float right = to.right[z];
             Lanes sum = out[0] * lanes(weights + at)[0];
             for (int b = 1; b < BLOCKS; b++) sum += out[b] * lanes(weights + at)[b];
-            typedef float Half __attribute__((vector_size(16)));
-            Half half = Half{sum[0], sum[1], sum[2], sum[3]} + Half{sum[4], sum[5], sum[6], sum[7]};
-            half += Half{half[2], half[3], half[2], half[3]};
-            const float above = half[0] + half[1];
+            const float above = sum_lanes(sum);
             left_out += above * right;
             to.right_out[z] += above * left;
             if (slopes)
@@ -82,8 +128,8 @@ static inline __attribute__((always_inline)) float outside_blocks(const Tensor* 
 }
 
 // The derivative of tensor_inside, by both children and (unless `slopes` is null) by W. Returns the posterior.
-CPU_CLONES static float tensor_outside(const Tensor* rule, const float* parent, float scale,
-                                           const Children* to, float* slopes) {
+FOR_EACH_CPU static float tensor_outside(const Tensor* rule, const float* parent, float scale, const Children* to,
+                                         float* slopes) {
     float posterior = 0;
     for (int x = 0; x < rule->width; x += 4 * STATE_LANES) {
         switch ((rule->width - x) / STATE_LANES) {

@@ -8,8 +8,9 @@ the log total by those scaled vectors, so inside times outside is a posterior an
 
 cimport cython
 from libc.limits cimport INT_MIN
-from libc.math cimport INFINITY, M_LN2, frexp, ldexp, log
-from libc.stdint cimport int64_t, uint8_t
+from libc.math cimport INFINITY, M_LN2, frexpf, log
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
 from turboparse.grammar.forest cimport ENTRIES, NONE, STAY, UNSEEN, Edge, Forest, Leaf
@@ -18,6 +19,7 @@ from turboparse.grammar.forest cimport ENTRIES, NONE, STAY, UNSEEN, Edge, Forest
 cdef extern from "state_tensors.h" nogil:
     enum:
         STATE_LANES
+    const float TINY
 
     struct Tensor:
         const float* weights
@@ -30,6 +32,10 @@ cdef extern from "state_tensors.h" nogil:
         float* left_out
         float* right_out
 
+    void scale_states(float* values, int width, float scale)
+    float largest_state(const float* values, int width)
+    void add_posteriors(float* counts, const float* inside, const float* outside, int width)
+    void word_odds(const float** levels, int count, int width, float backoff, float* values)
     void tensor_inside(const Tensor* rule, const float* left, const float* right, float scale, float* parent)
     float tensor_outside(const Tensor* rule, const float* parent, float scale, const Children* to,
                          float* slopes)
@@ -39,9 +45,6 @@ LANES = STATE_LANES
 cdef enum:
     IMPOSSIBLE = INT_MIN // 4  # the exponent of an item without a derivation
     UNSEEN_EXPONENT = -23  # a given tree pays about 1e-7 for a rule that the grammar lacks
-
-# Smaller values become zero, since products of three would be subnormal, and those are slow.
-cdef float TINY = 1e-12
 
 
 @cython.final
@@ -65,7 +68,7 @@ cdef class States:
         self.first_weight, self.first_count = first_weight, first_count
 
     cdef inline int width(self, int symbol) noexcept nogil:
-        return (self.sizes[symbol] + STATE_LANES - 1) // STATE_LANES * STATE_LANES
+        return padded(self.sizes[symbol])
 
     cdef inline Tensor tensor(self, const Edge* edge) noexcept nogil:
         cdef int row = self.first_row[edge.rule]
@@ -79,24 +82,17 @@ cdef class States:
 
     cdef void read_leaf(self, const Leaf* leaf, float* values) noexcept nogil:
         """P(word | tag[x]) = P(word | tag) · P(x | tag, word) / P(x | tag). Entry `tag` has all words."""
-        cdef const float* everything = &self.entries[self.first_count[leaf.tag]]
-        cdef const float* counts
-        cdef int size = self.sizes[leaf.tag], x, level
-        cdef float total = 0, seen
-        for x in range(size):
-            total += everything[x]
-        for x in range(size):
-            values[x] = everything[x] / total
+        cdef const float* levels[ENTRIES + 1]
+        cdef int count = 1, x, level
+        cdef float own = (1 - self.smoothing) * leaf.score, shared = self.smoothing * leaf.score
+        levels[0] = &self.entries[self.first_count[leaf.tag]]
         for level in range(ENTRIES):
             if leaf.entries[level] != NONE:
-                counts, seen = &self.entries[self.first_count[leaf.entries[level]]], self.backoff
-                for x in range(size):
-                    seen += counts[x]
-                for x in range(size):
-                    values[x] = (counts[x] + self.backoff * values[x]) / seen
-        for x in range(size):
-            values[x] = (1 - self.smoothing) * values[x] * total / (everything[x] + TINY) + self.smoothing
-            values[x] *= <float>leaf.score
+                levels[count] = &self.entries[self.first_count[leaf.entries[level]]]
+                count += 1
+        word_odds(levels, count, self.width(leaf.tag), self.backoff, values)
+        for x in range(self.sizes[leaf.tag]):
+            values[x] = own * values[x] + shared
 
     cdef double fill_inside(self, const Edge* edges, int count, int items, const Leaf* leaves,
                             bint forgiving) noexcept nogil:
@@ -119,7 +115,7 @@ cdef class States:
             values = &self.inside[self.place[item]]
             for index in range(first, end):
                 edge = &edges[index]
-                scale = ldexp(1, self.exponent_below(edge) - exponent) if end > first + 1 else 1
+                scale = power_of_two(self.exponent_below(edge) - exponent)
                 if edge.left == NONE:
                     self.read_leaf(&leaves[edge.rule], values)
                 elif edge.rule == STAY:
@@ -138,8 +134,8 @@ cdef class States:
 
     cdef void fill_outside(self, const Edge* edges, int count, float* slopes) noexcept nogil:
         """Also the edges' posteriors and, if `slopes` is given, the derivatives by the weights."""
-        cdef int index, x
-        cdef float one = 1, unused = 0, scale, posterior, largest
+        cdef int index, x, item = NONE
+        cdef float one = 1, unused = 0, scale, posterior, largest = 0
         cdef float* above
         cdef const Edge* edge
         cdef Tensor tensor
@@ -149,10 +145,10 @@ cdef class States:
         self.outside[self.place[edges[count - 1].item]] = 1 / self.inside[self.place[edges[count - 1].item]]
         for index in range(count - 1, -1, -1):
             edge = &edges[index]
-            above, largest, posterior = &self.outside[self.place[edge.item]], 0, 0
-            for x in range(self.sizes[edge.symbol]):
-                above[x] = above[x] if above[x] > TINY else 0
-                largest = max(largest, above[x])
+            above, posterior = &self.outside[self.place[edge.item]], 0
+            if edge.item != item:
+                scale_states(above, self.width(edge.symbol), 1)
+                item, largest = edge.item, largest_state(above, self.width(edge.symbol))
             if largest == 0 or self.exponents[edge.item] == IMPOSSIBLE:
                 continue
             if edge.left == NONE:
@@ -160,7 +156,7 @@ cdef class States:
                     posterior += above[x] * self.inside[self.place[edge.item] + x]
                 self.posteriors[index] = posterior
                 continue
-            scale = ldexp(1, self.exponent_below(edge) - self.exponents[edge.item])
+            scale = power_of_two(self.exponent_below(edge) - self.exponents[edge.item])
             to.left, to.left_out = &self.inside[self.place[edge.left]], &self.outside[self.place[edge.left]]
             to.right = &one if edge.right == NONE else &self.inside[self.place[edge.right]]
             to.right_out = &unused if edge.right == NONE else &self.outside[self.place[edge.right]]
@@ -216,7 +212,7 @@ cdef class States:
     def expect(self, Trees trees, float[::1] slopes, float[::1] entries):
         """The E step. Adds to the entries' counts, and to the rules' counts divided by their weights."""
         cdef size_t tree
-        cdef int index, count, level, entry, x
+        cdef int index, count, level, entry
         cdef double total, likelihood = 0
         cdef const Edge* edges
         cdef const Leaf* leaf
@@ -234,10 +230,9 @@ cdef class States:
                     leaf = &trees.leaves[edges[index].rule]
                     for level in range(-1, ENTRIES):
                         entry = leaf.tag if level < 0 else leaf.entries[level]
-                        for x in range(self.sizes[leaf.tag] if entry != NONE else 0):
-                            entries[self.first_count[entry] + x] += (
-                                self.inside[self.place[index] + x] * self.outside[self.place[index] + x]
-                            )
+                        if entry != NONE:
+                            add_posteriors(&entries[self.first_count[entry]], &self.inside[self.place[index]],
+                                           &self.outside[self.place[index]], self.width(leaf.tag))
         return likelihood
 
     def merge_losses(self, Trees trees, const double[:, ::1] frequencies, double[:, ::1] losses):
@@ -266,20 +261,28 @@ cdef class States:
                         losses[symbol, x // 2] -= log(max(rest + merged, TINY))
 
 
+cdef inline int padded(int size) noexcept nogil:
+    return (size + STATE_LANES - 1) // STATE_LANES * STATE_LANES
+
+
+cdef inline float power_of_two(int exponent) noexcept nogil:
+    """Kept within the normal floats: ldexp is slow, and so are subnormals."""
+    cdef uint32_t bits = (min(exponent, 127) + 127) << 23 if exponent > -100 else 0
+    cdef float value = 0
+    memcpy(&value, &bits, sizeof(float))
+    return value
+
+
 cdef inline int rescale(float* values, int size, int exponent, bint forgiving) noexcept nogil:
     """Bring the largest value near one, and return the vector's new exponent."""
-    cdef float largest = 0, scale
+    cdef float largest = largest_state(values, padded(size))
     cdef int x, shift = 0
-    for x in range(size):
-        largest = max(largest, values[x])
-    if not 1e-30 < largest < 1e30 or exponent <= IMPOSSIBLE // 2:
+    if not 1e-29 < largest < 1e29 or exponent <= IMPOSSIBLE // 2:
         for x in range(size):
             values[x] = forgiving
         return exponent + UNSEEN_EXPONENT if forgiving else IMPOSSIBLE
-    frexp(largest, &shift)
-    scale = ldexp(1, -shift)
-    for x in range(size):
-        values[x] = values[x] * scale if values[x] * scale > TINY else 0
+    frexpf(largest, &shift)
+    scale_states(values, padded(size), power_of_two(-shift))
     return exponent + shift
 
 
