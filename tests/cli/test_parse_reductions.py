@@ -67,7 +67,7 @@ def test_probabilities_stand_beside_the_chains(toy, model, tmp_path):
     parsed = run("parse", "-m", model("trees"), toy / "dev.mrg", "--probabilities").stdout
     assert parsed.count("TP:Prob=") == sum(map(len, loads(parsed)))
     assert run("decode-ctree", saved(tmp_path, parsed)).stdout == (toy / "dev.mrg").read_text()
-    assert "leave it out" in run("parse", "-m", model("pcfg"), "--probabilities", status=1).stderr
+    assert "leave it out" in run("parse", "-m", model("direct"), "--probabilities", status=1).stderr
 
 
 @pytest.mark.parametrize("name", ["trees", "pcfg"])

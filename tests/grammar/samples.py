@@ -7,6 +7,8 @@ from turboparse.formats import as_sentence
 from turboparse.grammar.binarise import GOAL, TAG
 from turboparse.grammar.options import GrammarOptions
 from turboparse.grammar.training import train_grammar
+from turboparse.reduce.trees.head_tables import TABLES
+from turboparse.reduce.trees.heads import HeadRules
 from turboparse.treebank.sentence import FEATS, FORM, XPOS, Sentence
 from turboparse.treebank.tree import Tree
 
@@ -76,8 +78,8 @@ def treebank(count, seed=0):
 
 @cache
 def trained(kind, **options):
-    settings = {"cycles": 2, "heads": "collins"} | options
-    return train_grammar(treebank(200), options=GrammarOptions(kind, **settings))
+    chosen = GrammarOptions(kind, **{"cycles": 2} | options)
+    return train_grammar(treebank(200), options=chosen, heads=HeadRules(TABLES["collins"]))
 
 
 def sentence(text, tags=None, features=None):

@@ -1,5 +1,6 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from math import exp, log
 
 import numpy as np
@@ -124,3 +125,17 @@ def test_dev_trees_choose_the_fewest_cycles_that_do_best():
     )
     assert grammar.options.cycles == 3
     assert [done for _, done, _ in calls] == list(range(1, calls[0][2] + 1))
+
+
+def test_an_unseen_tag_does_no_damage_among_many_states():
+    def score(tag):
+        return parser.score(tree_of(("ROOT", ("S", (tag, "owls"), (tag, "owls")))))[0]
+
+    tree = tree_of(("ROOT", ("S", ("N", "owls"), ("N", "owls"))))
+    grammar = train_grammar([tree], options=GrammarOptions(cycles=0))
+    learner, _ = learner_of(grammar, [tree])
+    counts = learner.unsplit()
+    for _ in range(5):
+        counts = learner.split(counts, np.random.RandomState(0))
+    parser = replace(grammar, product=[learner.maximise(counts)]).parser()
+    assert score("ODD") == pytest.approx(score("N") + log(1e-7), abs=2)

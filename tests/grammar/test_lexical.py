@@ -8,6 +8,8 @@ from turboparse.grammar import text
 from turboparse.grammar.lexical import HEAD_CHILD, Event
 from turboparse.grammar.options import GrammarOptions
 from turboparse.grammar.training import train_grammar
+from turboparse.reduce.trees.head_tables import TABLES
+from turboparse.reduce.trees.heads import HeadRules
 
 
 @pytest.mark.parametrize("words", [*SENTENCES, "she often saw her with them"])
@@ -24,7 +26,9 @@ def test_lists_and_totals_match_enumeration(words):
 
 def test_modifiers_are_generated_outwards():
     tree = tree_of(("NP", ("DT", "a"), ("JJ", "grey"), ("NN", "owl"), ("RB", "here")))
-    grammar = train_grammar([tree, tree], options=GrammarOptions("lexical", heads="collins"))
+    grammar = train_grammar(
+        [tree, tree], options=GrammarOptions("lexical"), heads=HeadRules(TABLES["collins"])
+    )
     assert {line for line in text.lines(grammar) if not line.startswith("tag")} == {
         "right\t2\t<goal> _ _\t_\t_\tNP NN owl\n",
         "head\t2\tNP NN owl\tNN\n",

@@ -34,7 +34,11 @@ def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None)
     default="parse",
     help="Stop after tokenising or tagging.",
 )
-@click.option("--probabilities", is_flag=True, help="Write each arc's probability to MISC, as TP:Prob.")
+@click.option(
+    "--probabilities",
+    is_flag=True,
+    help="Write each arc's probability to MISC, as TP:Prob; with a grammar, the sentence's to a comment.",
+)
 @click.option(
     "--nbest",
     type=click.IntRange(1, MAX_CANDIDATES),

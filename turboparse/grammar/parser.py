@@ -33,6 +33,7 @@ class GrammarParser:
         self._search, self._rules, self._lexicon = search, rules, lexicon
         self._binarise, self._top = binarise, top
         self._coarse = Forest()
+        self.underivable = 0  # how many sentences it has joined from pieces
 
     def parse(self, sentences: Iterable[Sentence], keep_tags: bool = False) -> Parses:
         parses = Parses([], [])
@@ -81,8 +82,10 @@ class GrammarParser:
 
         A product's grammars count equally. It is -inf for a sentence without a derivation.
         """
-        if len(sentence) > pieces.MAX_WORDS:
-            raise sentence.error(f"a sentence's probability is limited to {pieces.MAX_WORDS} words; split it")
+        if len(sentence) > (most := self._search.most_summed_words):
+            raise sentence.error(
+                f"this grammar's probabilities are limited to {most} words; split the sentence"
+            )
         self._start(self._read(sentence, keep_tags))
         total = self._search.log_total(self._coarse, self._search.least)
         return total + self._lexicon.log_unigram(sentence.column(FORM))
@@ -125,6 +128,7 @@ class GrammarParser:
     def _fallback(self, words: list[str], readings: list[Reading]) -> Tree:
         """Stretches that a chart can hold; within one that fails, the best cover by shorter sentences."""
         found = []
+        self.underivable += 1
         for first, last in pieces.short_spans(words) if len(words) > pieces.MAX_WORDS else [(0, len(words))]:
             if best := self._best(words[first:last], readings[first:last], 1):
                 found.append(best[0][0])

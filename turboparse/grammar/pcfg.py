@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from math import isqrt
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from turboparse.grammar.rules import LEFT, NONE, PARENT, Rules
 from turboparse.grammar.searches import UNSEEN_RULE, Search, leaves_score, safe_log
 
 DOUBLINGS = 10  # the closure sums chains of up to 2 ** 10 rules
+MOST_CELLS = 1 << 26  # symbols times spans in the unpruned chart, at 16 bytes each
 
 
 def closed_chart(rules: Rules) -> Chart:
@@ -42,6 +44,7 @@ class PcfgSearch(Search):
         coarse = Rules.from_counts(counts)
         self.rules, self.logs = rules, np.log(rules.probabilities)
         self.chart, self.fine = closed_chart(coarse), Forest()
+        self.most_summed_words = min(self.most_summed_words, isqrt(2 * MOST_CELLS // len(rules.symbols)))
         self.cky = Cky(
             rules.table,
             self.logs,

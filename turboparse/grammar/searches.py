@@ -7,6 +7,7 @@ from turboparse.grammar.binarise import Step
 from turboparse.grammar.chart import Chart
 from turboparse.grammar.forest import Forest
 from turboparse.grammar.lexicon import LEAF
+from turboparse.grammar.pieces import MAX_WORDS
 
 UNSEEN_RULE = log(1e-7)  # what a given tree pays for a rule that the grammar lacks
 
@@ -17,6 +18,7 @@ class Search(ABC):
     chart: Chart  # of the unannotated grammar
     least: float  # the posterior under it that an edge needs by default
     uses_posteriors = False  # whether a derivation's score is no probability
+    most_summed_words = MAX_WORDS  # for `log_total`
 
     @abstractmethod
     def weigh(self, coarse: Forest, least: float) -> Forest | None:

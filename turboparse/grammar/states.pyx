@@ -312,7 +312,8 @@ cdef class Trees:
                 edge.left = stack.back()
                 stack.pop_back()
             else:
-                edge.rule = self.leaves.size()
+                # A tag that the grammar lacks has another's leaf, and needs room for that one's states.
+                edge.symbol, edge.rule = leaf.tag, self.leaves.size()
                 self.leaves.push_back(leaf[0])
                 leaf += 1
             self.edges.push_back(edge)

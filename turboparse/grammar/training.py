@@ -21,6 +21,7 @@ from turboparse.grammar.states import Trees
 from turboparse.grammar.tokens import analyses_of, given_analyses, preterminal, tokens_of
 from turboparse.metrics.constituency import ConstituentScorer
 from turboparse.reduce.trees.head_choice import choose_heads
+from turboparse.reduce.trees.heads import HeadRules
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
@@ -46,6 +47,7 @@ def train_grammar(
     threads: int = 1,
     progress: Progress | None = None,
     *,
+    heads: HeadRules | None = None,
     predicted: Sequence[Sentence] | None = None,
     dev_predicted: Sequence[Sentence] | None = None,
     tagged_text: Iterable[Sentence] = (),
@@ -54,9 +56,10 @@ def train_grammar(
 
     `predicted` and `dev_predicted` are `sentences_of` the trees with a tagger's XPOS and FEATS, jackknifed
     for training. They replace spelling as the class of a rare word. `tagged_text` extends the lexicon.
+    `heads` are chosen to suit the trees by default; latent grammars need none.
     """
     options, trees = options or GrammarOptions(), _cleaned(trees)
-    heads = None if options.kind == "latent" else choose_heads(trees, options.heads)[1].text
+    head_rules = None if options.kind == "latent" else (heads or choose_heads(trees)[1]).text
     if predicted is not None and list(map(len, predicted)) != list(map(len, trees)):
         raise ValueError("the predicted sentences are not those of the trees")
     guesses = map(given_analyses, predicted) if predicted else [None] * len(trees)
@@ -65,13 +68,14 @@ def train_grammar(
         for tree, guess in zip(trees, guesses, strict=True)
     ]
     seen = Counter(word for sentence in words for word in sentence)
-    lexicon, binarise = count_lexicon(seen, tagged_text, options), binariser(options, heads)
+    lexicon, binarise = count_lexicon(seen, tagged_text, options), binariser(options, head_rules)
     tags = {word: preterminal(word[1], lexicon.is_full) for word in seen}
     derivations = [
         binarise(tree, [tags[word] for word in own]) for tree, own in zip(trees, words, strict=True)
     ]
     tops = Counter(tree.labels[-1] for tree in trees if len(tree.labels) > len(tree)) or Counter(["ROOT"])
-    grammar = Grammar(options, heads, tops.most_common(1)[0][0], Rules.from_derivations(derivations), lexicon)
+    top = tops.most_common(1)[0][0]
+    grammar = Grammar(options, head_rules, top, Rules.from_derivations(derivations), lexicon)
     if options.kind == "pcfg":
         return grammar
     # The score of a word's only leaf changes no posterior.

@@ -42,8 +42,8 @@ class ParseOptions:
             raise TurboparseError("the model has no tagger; train one without `--tags given`")
         if self.retag and self.until == "tokenise":
             raise TurboparseError("--retag and --until tokenise exclude each other")
-        if self.probabilities and (self.until != "parse" or not model.parser):
-            raise TurboparseError("--probabilities needs the arcs of a dependency parser; leave it out")
+        if self.probabilities and (self.until != "parse" or model.graph_parser):
+            raise TurboparseError("--probabilities needs a parser of trees or a grammar; leave it out")
         if not self.nbest and not self.rescore:
             return
         name = "--nbest" if self.nbest else "--rescore"
@@ -86,7 +86,8 @@ class Annotator:
         """For each sentence up to k candidates, best first, with `rank` and `score` comments."""
         model, tagged = self.model, self.tagging(self._words(items))
         if model.grammar:
-            lists = model.grammar.nbest(tagged.sentences, tagged.predicted, model.encoding, k)
+            lists, underivable = model.grammar.nbest(tagged.sentences, tagged.predicted, model.encoding, k)
+            self._count(underivable=underivable)
         else:
             lists = self._list_parser.worker().nbest(self.tagging.for_parser(tagged.sentences), k)
             if model.encoding:
@@ -164,6 +165,8 @@ class Annotator:
     def _parse(self, tagged: Tagged) -> list[Sentence]:
         model, sentences = self.model, tagged.sentences
         if model.grammar:
+            if self.options.probabilities:
+                sentences = model.grammar.with_probabilities(sentences, tagged.predicted)
             parsed, underivable = model.grammar.parse(sentences, tagged.predicted, model.encoding)
             self._count(underivable=underivable)
             return parsed

@@ -39,18 +39,28 @@ class GrammarStage(PerThread[GrammarParser]):
 
     def nbest(
         self, sentences: Sequence[Sentence], predicted: Sequence[int], encoding: Encoding | None, k: int
-    ) -> list[list[Sentence]]:
+    ) -> tuple[list[list[Sentence]], int]:
+        """As `parse`, with a ranked list for each sentence."""
         assert encoding
-        free, lists = set(predicted), []
+        free, lists, parser = set(predicted), [], self.worker()
+        earlier = parser.underivable
         for place, sentence in enumerate(sentences):
-            found = enumerate(self.worker().nbest(sentence, k, keep_tags=place not in free), 1)
+            found = enumerate(parser.nbest(sentence, k, keep_tags=place not in free), 1)
             lists.append(
                 [
                     with_rank(_with_tree(sentence, tree, place in free, encoding), rank, score)
                     for rank, (tree, score) in found
                 ]
             )
-        return lists
+        return lists, parser.underivable - earlier
+
+    def with_probabilities(self, sentences: Sequence[Sentence], predicted: Sequence[int]) -> list[Sentence]:
+        """Each with a comment: the natural log of the sum over its trees."""
+        free, total = set(predicted), self.worker().log_probability
+        return [
+            sentence.with_comment("log_probability", f"{total(sentence, keep_tags=place not in free):.4f}")
+            for place, sentence in enumerate(sentences)
+        ]
 
     def scores(
         self, sentences: Sequence[Sentence], lists: Sequence[Sequence[Sentence]], encoding: Encoding | None

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING
 
 from turboparse import __version__
@@ -201,19 +200,17 @@ def _learn_grammar(
 
     encoding = gold.encoding
     assert options.grammar and isinstance(encoding, TreeEncoding)
-    with NamedTemporaryFile("w", encoding="utf-8") as heads:  # The grammar shares the encoding's head rules.
-        print(encoding.head_rules.text, end="", file=heads, flush=True)
-        grammar = train_grammar(
-            map(encoding.decode, gold.sentences),
-            list(map(encoding.decode, gold.dev)),
-            replace(options.grammar, seed=trainer.seed, heads=heads.name),
-            trainer.threads,
-            trainer.progress,
-            predicted=tagged.sentences if model.tagger else None,
-            dev_predicted=tagged.dev if model.tagger else None,
-            tagged_text=options.tagged_text,
-        )
-    grammar.options = replace(grammar.options, heads=encoding.heads)
+    grammar = train_grammar(
+        map(encoding.decode, gold.sentences),
+        list(map(encoding.decode, gold.dev)),
+        replace(options.grammar, seed=trainer.seed),
+        trainer.threads,
+        trainer.progress,
+        heads=encoding.head_rules,
+        predicted=tagged.sentences if model.tagger else None,
+        dev_predicted=tagged.dev if model.tagger else None,
+        tagged_text=options.tagged_text,
+    )
     model.grammar = GrammarStage(grammar)
     if not model.tagger:  # Nothing need be guessed for it: it finds the morphology of given tags itself.
         model.inventory.columns = [XPOS]
