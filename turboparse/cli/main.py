@@ -25,6 +25,8 @@ COMMANDS = (
     "eval",
     "blend",
     "rerank",
+    "cluster",
+    "select",
     "draw",
     "stats",
     "validate",

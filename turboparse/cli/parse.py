@@ -78,14 +78,14 @@ def command(
 ) -> None:
     """Tokenise, tag and parse, as far as the input needs it.
 
-    Tags in the input are used; its trees and graphs never are, but for --rescore. With a model of constituent trees or graphs,
+    Tags in the input are used; only --rescore reads its trees. With a model of constituent trees or graphs,
     --to brackets, export, sdp and the like write those.
 
     \b
     Examples:
       echo 'The gate creaked in the wind.' | turboparse parse --from text
       turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
-      turboparse parse -m my.model --nbest 50 test.conllu | turboparse parse -m other.model --rescore
+      turboparse parse -m a.model --nbest 50 test.conllu | turboparse parse -m b.model --rescore
       turboparse parse -m const.model --from tokens words.txt -o trees.mrg
       turboparse parse -m my.model --from text news/*.txt.gz --out-dir parsed --resume -j 8
     """

@@ -104,7 +104,7 @@ class Annotator:
         model = self.model
         parses = [[as_parse(item, model.encoding) for item in own] for own in lists]
         sentences = self.tagging(self._words([own[0] for own in parses])).sentences
-        self._count(sentences=len(lists), words=sum(map(len, sentences)))
+        self._count(sentences=sum(map(len, parses)), words=sum(map(len, chain(*parses))))
         if model.grammar:
             return model.grammar.scores(sentences, parses, model.encoding)
         return self._list_parser.worker().scores(self.tagging.for_parser(sentences), parses)

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from turboparse.combine.selection import unique_labels
 from turboparse.learn.loop import Trainer
 from turboparse.models.tagger.component import Evidence, Tagger
 from turboparse.models.tagger.training import TaggerOptions, TaggerTraining, tag_columns
@@ -11,10 +12,8 @@ from turboparse.treebank.sentence import COLUMN_NAMES, DEPREL, UPOS, XPOS, Sente
 
 log = logging.getLogger("turboparse")
 
-KINDS = ("M1", "M2", "M3")
 UD_CORE = frozenset({"nsubj", "obj", "iobj", "csubj", "ccomp", "xcomp"})
 LEAST_COUNT = 3  # a rarer supertag gives way to the word's M1 tag
-MOST_REPEATS = 0.01
 
 
 def _coarse_tags(sentence: Sentence) -> list[str]:
@@ -23,18 +22,12 @@ def _coarse_tags(sentence: Sentence) -> list[str]:
 
 def _obligatory(sentences: Sequence[Sentence]) -> tuple[str, set[str]]:
     """The tag of verbs, as the commonest at the root; and UD's core labels, or else the unrepeated ones."""
-    roots: Counter[str] = Counter()
-    seen: Counter[str] = Counter()
-    repeats: Counter[str] = Counter()
-    for sentence in sentences:
-        heads, labels = sentence.heads(), sentence.column(DEPREL)
-        roots.update(tag for tag, head in zip(_coarse_tags(sentence), heads, strict=True) if not head)
-        seen.update(labels)
-        repeats.update(label for (_, label), n in Counter(zip(heads, labels, strict=True)).items() if n > 1)
+    roots = Counter(_coarse_tags(sentence)[sentence.heads().index(0)] for sentence in sentences)
     verb = "VERB" if "VERB" in roots else roots.most_common(1)[0][0]
-    if "nsubj" in seen:
-        return verb, {label for label in seen if label.partition(":")[0] in UD_CORE}
-    return verb, {label for label, count in seen.items() if repeats[label] < MOST_REPEATS * count}
+    labels = {label for sentence in sentences for label in sentence.column(DEPREL)}
+    if "nsubj" in labels:
+        return verb, {label for label in labels if label.partition(":")[0] in UD_CORE}
+    return verb, unique_labels(sentences)
 
 
 def _spelled(sentence: Sentence, verb: str | None, named: set[str] | None) -> Iterator[tuple[str, str]]:

@@ -44,7 +44,7 @@ class TrainingOptions:
     route: str | None = None  # for graphs: one of `treebanks.ROUTES`
     grammar: "GrammarOptions | None" = None
     tagged_text: Iterable[Sentence] = ()  # for a grammar's lexicon
-    supertags: str | None = None  # one of `supertags.KINDS`
+    supertags: str | None = None  # M1, M2 or M3
 
     def __post_init__(self) -> None:
         parser = self.parser

@@ -7,12 +7,10 @@ the words around it think again. The last pending word is the root.
 
 cimport cython
 from libc.math cimport INFINITY, logf
-from libc.stdint cimport uint64_t
-from libcpp.algorithm cimport equal, sort
 from libcpp.vector cimport vector
 
-from turboparse.decode.parts cimport search
-from turboparse.decode.ranking cimport Ticket
+from turboparse.decode.decoder cimport Decoder
+from turboparse.decode.parts cimport ARC, Parts, find_arc, search
 from turboparse.models.easy_first.state cimport Move, State, attach, begin, describe_move
 from turboparse.models.nbest.source cimport TreeSource
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
@@ -21,18 +19,18 @@ from turboparse.score.softmax cimport normalise, quick_exp
 from turboparse.score.task cimport Lesson
 from turboparse.score.weights cimport Gradient, Table, Weights
 
+from turboparse.decode.spanning_decoder import Mst
 from turboparse.models.easy_first.state import MOVE_LAYOUT
 from turboparse.score.batch import WORD_LAYOUT
-import os
-cdef int REACH_ = int(os.environ.get("REACH", 5)), EXPLORE = int(os.environ.get("EXPLORE", 3)), LAZY = int(os.environ.get("LAZY", 0))
 
 cdef enum:
-    REACH = 8  # how many pending words away a head may be
+    REACH = 3  # how many pending words away a head may be
     CONTEXT = 3  # and how far a move's atoms look
     MOST_MOVES = 2 * REACH
 
 cdef float NEGLIGIBLE = 0.02
-cdef float IMPOSSIBLE = -10  # the log-probability of a given arc that no move offers
+cdef float IMPOSSIBLE = -10  # the log-probability of an arc that no move offers
+cdef float TIE = -0.01  # the most that an arc outside the parse can score
 
 
 cdef struct Choice:
@@ -46,27 +44,35 @@ cdef struct Verdict:  # of one pending word
     bint stale
 
 
+cdef inline float belief(float offered, float pruned) noexcept nogil:
+    """An arc's log-probability, from the best chance that its move ever had and from the pruners'."""
+    return logf(0.8 * offered + 0.2 * pruned + 1e-4)
+
+
 @cython.final
 cdef class EasyFirst(TreeSource):
     cdef Batch batch
     cdef Features features, role_features
     cdef State state
     cdef vector[Verdict] verdicts
-    cdef vector[float] chances  # by word, of the move that attached it
+    cdef vector[float] chances  # by word, the probability of the move that attached it
+    cdef vector[float] offered  # by arc that the pruners kept, the highest that its move ever had
     cdef vector[int] lacking  # by word, its children in the guide that are still pending
+    cdef Parts parts
+    cdef Decoder spanning
     # What steers one pass:
     cdef const Table* table
     cdef const int* guide  # a tree, or NULL
     cdef const int* gold_labels
     cdef Gradient* gradient  # NULL unless it is learning the guide
-    cdef int banned_head, banned_word
     # Of the word that is being judged:
     cdef Move[MOST_MOVES] moves
+    cdef int[MOST_MOVES] arcs  # among those that the pruners kept, or -1
     cdef float[MOST_MOVES] scores
     cdef float[MOST_MOVES * ROLES] role_odds
 
     def __init__(self, Batch batch not None, dict templates):
-        self.batch = batch
+        self.batch, self.parts, self.spanning = batch, Parts(), Mst()
         self.features = Features("move", templates["move"], WORD_LAYOUT, MOVE_LAYOUT)
         self.role_features = Features("move's role", templates["role"], WORD_LAYOUT, MOVE_LAYOUT)
 
@@ -75,11 +81,12 @@ cdef class EasyFirst(TreeSource):
         cdef int count = 0, side, steps, h
         for side in range(2):
             h = m
-            for steps in range(REACH_):
+            for steps in range(REACH):
                 h = self.state.subtrees[h].next if side else self.state.subtrees[h].previous
                 if not self.state.subtrees[h].pending:
                     break
-                if steps == 0 or search(kept.heads.data(), kept.start[m], kept.start[m + 1], h) >= 0:
+                self.arcs[count] = search(kept.heads.data(), kept.start[m], kept.start[m + 1], h)
+                if steps == 0 or self.arcs[count] >= 0:
                     describe_move(self.state, h, m, &self.moves[count])
                     count += 1
         return count
@@ -99,29 +106,22 @@ cdef class EasyFirst(TreeSource):
         for i in range(count):
             total += quick_exp(self.scores[i] - top)
         top += logf(total)
-        verdict.likeliest = verdict.guided = Choice(-INFINITY, 0, 0)
+        verdict.likeliest = Choice(-INFINITY, 0, 0)
+        verdict.guided = verdict.likeliest
         verdict.stale = False
         for i in range(count):
             self.scores[i] -= top
             choice = Choice(self.scores[i], self.moves[i].head_word, roles[i])
-            if choice.chance > verdict.likeliest.chance and (choice.head != self.banned_head or m != self.banned_word):
+            if self.arcs[i] >= 0:
+                self.offered[self.arcs[i]] = max(self.offered[self.arcs[i]], quick_exp(choice.chance))
+            if choice.chance > verdict.likeliest.chance:
                 verdict.likeliest = choice
             if self.guide != NULL and choice.head == self.guide[m] and not self.lacking[m]:
-                if LAZY and self.gradient != NULL and self.hasty(choice.head, m):
-                    continue
                 verdict.guided, right = choice, i
         # A complete word whose head is gone already can do no more harm, wherever it goes.
         if self.gradient != NULL and (self.lacking[m] or not self.guide[m]
                                       or self.state.subtrees[self.guide[m]].pending):
             self.teach(count, right, min(<unsigned>self.gold_labels[m], <unsigned>ROLES - 1))
-
-    cdef bint hasty(self, int h, int m) noexcept nogil:
-        cdef int at = self.state.subtrees[min(h, m)].next
-        while at != max(h, m):
-            if not min(h, m) <= self.guide[at] <= max(h, m):
-                return False
-            at = self.state.subtrees[at].next
-        return self.state.subtrees[min(h, m)].next != max(h, m)
 
     cdef void teach(self, int count, int right, int gold_role) noexcept nogil:
         """The gradient of the log-likelihood of the judged word's right move, or of waiting if that is -1."""
@@ -138,7 +138,8 @@ cdef class EasyFirst(TreeSource):
             roles = 0
             for role in range(ROLES):
                 chosen[roles] = role
-                amounts[roles] = (i == right and role == gold_role) - chance * self.role_odds[i * ROLES + role]
+                amounts[roles] = i == right and role == gold_role
+                amounts[roles] -= chance * self.role_odds[i * ROLES + role]
                 roles += not -NEGLIGIBLE < amounts[roles] < NEGLIGIBLE
             if roles:
                 self.role_features.add_classes(self.table, &self.moves[i], ROLES, chosen, amounts, roles,
@@ -151,7 +152,7 @@ cdef class EasyFirst(TreeSource):
         self.verdicts[word].stale = True
         for side in range(2):
             m = word
-            for steps in range(REACH_ + 1):
+            for steps in range(REACH + 1):
                 m = self.state.subtrees[m].next if side else self.state.subtrees[m].previous
                 if not self.state.subtrees[m].pending:
                     break
@@ -159,7 +160,7 @@ cdef class EasyFirst(TreeSource):
                     self.verdicts[m].stale = True
 
     cdef int choose(self, bint guided, Choice* best) noexcept nogil:
-        """The word with the likeliest move, or with the likeliest of the guide's moves; 0 if there is none."""
+        """The word with the likeliest move, of all or of the guide's; 0 if there is none."""
         cdef int m = self.state.subtrees[0].next, found = 0
         cdef const Choice* choice
         best.chance = -INFINITY
@@ -182,16 +183,18 @@ cdef class EasyFirst(TreeSource):
             m = self.state.subtrees[m].next
         return 0
 
-    cdef double parse(self, const Example* example, bint guided) noexcept nogil:
-        """Leave a tree in `state.heads`, the guide itself if `guided`. Returns its moves' log-probability."""
+    cdef void parse(self, const Example* example, bint guided) noexcept nogil:
+        """Leave a tree in `state.heads`, the guide itself if `guided`."""
         cdef Choice best = Choice(0, 0, 0)
-        cdef double total = 0
         cdef int m, _step
         begin(self.state, example)
         self.features.start(self.state.words, NO_WORD, example.n + 1)
         self.role_features.start(self.state.words, NO_WORD, example.n + 1)
-        self.verdicts.assign(example.n + 1, Verdict(best, best, True))
-        self.chances.assign(example.n + 1, INFINITY)
+        self.verdicts.resize(example.n + 1)
+        for m in range(example.n + 1):
+            self.verdicts[m].stale = True
+        self.chances.assign(example.n + 1, 1)
+        self.offered.assign(example.candidates.heads.size(), 0)
         self.lacking.assign(example.n + 1, 0)
         for m in range(1, example.n + 1 if self.guide != NULL else 0):
             self.lacking[self.guide[m]] += 1
@@ -199,9 +202,10 @@ cdef class EasyFirst(TreeSource):
             m = self.choose(guided, &best)
             if not m and guided:
                 m = self.force(&best)
-            if not m:  # the guide has several roots
-                break
-            total, self.chances[m] = total + best.chance, best.chance
+            if not m:  # Only damaged weights leave no move.
+                m = self.state.subtrees[0].next
+                best = Choice(IMPOSSIBLE, self.state.subtrees[m].next, ROLES - 1)
+            self.chances[m] = quick_exp(best.chance)
             attach(self.state, best.head, m, best.role)
             self.features.refresh(best.head)
             self.role_features.refresh(best.head)
@@ -210,10 +214,9 @@ cdef class EasyFirst(TreeSource):
                 self.verdicts[self.guide[m]].stale |= self.gradient != NULL
             self.unsettle(m)
             self.unsettle(best.head)
-        return total
 
     cdef inline void steer(self, const Table* table, const int* guide, Gradient* gradient) noexcept nogil:
-        self.table, self.guide, self.gradient, self.banned_word = table, guide, gradient, 0
+        self.table, self.guide, self.gradient = table, guide, gradient
 
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         """Most passes follow the parser's own moves, so that it learns what is best after a mistake."""
@@ -223,7 +226,7 @@ cdef class EasyFirst(TreeSource):
         self.role_features.drop_out(lesson.dropout, lesson.seed)
         self.steer(lesson.table, example.gold_heads.data(), &gradient)
         self.gold_labels = example.gold_labels.data()
-        self.parse(example, lesson.seed % 4 >= <uint64_t>EXPLORE)
+        self.parse(example, lesson.seed % 4 == 3)
         for m in range(1, example.n + 1):
             wrong += self.state.heads[m] != example.gold_heads[m]
         return wrong
@@ -238,53 +241,47 @@ cdef class EasyFirst(TreeSource):
                 self.batch.examples[number].found = self.state.heads
         return 0, []
 
+    cdef void weigh_arcs(self, const Example* example, const Table* table) noexcept nogil:
+        """Parse, and fill `parts` with how far each arc's log-probability fell short of the parse's."""
+        cdef const Candidates* kept = &example.candidates
+        cdef vector[int] start = vector[int](2), heads
+        cdef vector[float] scores
+        cdef float chosen
+        cdef int m, i, h
+        self.steer(table, NULL, NULL)
+        self.parse(example, False)
+        for m in range(1, example.n + 1):
+            h = self.state.heads[m]
+            i = search(kept.heads.data(), kept.start[m], kept.start[m + 1], h)
+            chosen = belief(self.chances[m], quick_exp(kept.chances[i]) if i >= 0 else 0)
+            for i in range(kept.start[m], kept.start[m + 1]):
+                if kept.heads[i] < h:
+                    heads.push_back(kept.heads[i])
+                    scores.push_back(min(belief(self.offered[i], quick_exp(kept.chances[i])) - chosen, TIE))
+            heads.push_back(h)
+            scores.push_back(0)
+            for i in range(kept.start[m], kept.start[m + 1]):
+                if kept.heads[i] > h:
+                    heads.push_back(kept.heads[i])
+                    scores.push_back(min(belief(self.offered[i], quick_exp(kept.chances[i])) - chosen, TIE))
+            start.push_back(heads.size())
+        self.parts.reset(example.n, start.data(), heads.data(), 1 << ARC)
+        for i in range(<int>scores.size()):
+            self.parts.scores[i] = scores[i]
+
     cdef void best_trees(self, Example* example, const Table* table, int k, vector[int]& trees,
                          vector[double]& totals) noexcept nogil:
-        """The parse, and the parses without each of its k - 1 least likely moves."""
-        cdef vector[Ticket] doubts, ranked
-        cdef vector[int] pool
-        cdef int width = example.n + 1, m, place, other
-        cdef double origin, total
-        cdef bint is_new
-        self.steer(table, NULL, NULL)
-        origin = self.parse(example, False)
-        pool = self.state.heads
-        ranked.push_back(Ticket(0, 0))
-        for m in range(1, width):
-            if pool[m]:
-                doubts.push_back(Ticket(self.chances[m], m))
-        sort(doubts.begin(), doubts.end())
-        for place in range(min(k - 1, <int>doubts.size())):
-            self.banned_word = doubts[place].second
-            self.banned_head = pool[self.banned_word]
-            total, is_new = self.parse(example, False), True
-            for other in range(<int>ranked.size()):
-                is_new &= not equal(self.state.heads.begin(), self.state.heads.end(), pool.begin() + other * width)
-            if is_new:
-                ranked.push_back(Ticket(max(origin - total, 0), ranked.size()))
-                pool.insert(pool.end(), self.state.heads.begin(), self.state.heads.end())
-        sort(ranked.begin(), ranked.end())
-        trees.clear()
-        totals.clear()
-        for place in range(<int>ranked.size()):
-            other = ranked[place].second * width
-            trees.insert(trees.end(), pool.begin() + other, pool.begin() + other + width)
-            totals.push_back(-ranked[place].first)
+        """The parse, and the spanning trees whose arcs came closest to being chosen."""
+        self.weigh_arcs(example, table)
+        self.spanning.best_trees(self.parts, k, trees, totals)
 
     cdef bint score_trees(self, Example* example, const Table* table, const vector[int]& trees,
                           vector[double]& totals) noexcept nogil:
-        """The log-probability of a tree's moves, taken easiest first, less the parse's; at most 0."""
-        cdef int number, width = example.n + 1
-        cdef double origin
-        self.steer(table, NULL, NULL)
-        origin = self.parse(example, False)
-        totals.clear()
-        for number in range(<int>trees.size() // width):
-            self.steer(table, &trees[number * width], NULL)
-            totals.push_back(min(self.parse(example, True) - origin, 0))
+        cdef int number, m, arc, width = example.n + 1
+        self.weigh_arcs(example, table)
+        totals.assign(trees.size() // width, 0)
+        for number in range(<int>totals.size()):
+            for m in range(1, width):
+                arc = find_arc(self.parts, trees[number * width + m], m)
+                totals[number] += self.parts.scores[arc] if arc >= 0 else IMPOSSIBLE
         return True
-
-
-def tune(a, b, c):
-    global REACH_, EXPLORE, LAZY
-    REACH_, EXPLORE, LAZY = a, b, c

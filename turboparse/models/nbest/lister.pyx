@@ -1,6 +1,7 @@
 """Trees from a source, labelled and written as the sentences of a list.
 
 A sentence's candidates differ in few places, so each family of a head and its children is labelled once.
+A family's key must hold all that the labeler's templates read of the tree.
 """
 
 cimport cython
@@ -13,7 +14,7 @@ from libcpp.vector cimport vector
 
 from turboparse.models.nbest.source cimport TreeSource
 from turboparse.models.parser.label_search cimport LabelSearch
-from turboparse.score.batch cimport Batch, Example, follow_heads
+from turboparse.score.batch cimport Batch, Example, Word, follow_heads
 from turboparse.score.hashing cimport mix64
 from turboparse.score.weights cimport Gradient, Weights
 from turboparse.treebank.sentence cimport COLUMNS, DEPREL, HEAD, Field, Sentence, rewrite
@@ -49,6 +50,7 @@ cdef class Lister:
     cdef void label(self, Example* example, const int* tree) noexcept nogil:
         """Follow the tree, and leave its labels in `labeler.answer`."""
         cdef const int* children
+        cdef const Word* word
         cdef int* answer
         cdef int place, h, i, count, known
         cdef uint64_t family
@@ -62,9 +64,11 @@ cdef class Lister:
             h = self.labeler.order[place]
             children = &self.labeler.children[self.labeler.first_child[h]]
             count = self.labeler.first_child[h + 1] - self.labeler.first_child[h]
-            family = mix64(h + 1)
+            family = mix64(mix64(h + 1) + (tree[h] if h else 0))
             for i in range(count):
+                word = &example.words[children[i]]
                 family = mix64(family + children[i]) + self.below[children[i]]
+                family = mix64(family + (<uint64_t>word.left_edge << 32 | word.right_edge))
             if self.families.count(family):
                 known = self.families[family]
                 for i in range(count):
@@ -76,7 +80,7 @@ cdef class Lister:
                 for i in range(count):
                     self.remembered.push_back(answer[children[i]])
             for i in range(count):
-                self.below[h] |= 1ULL << (answer[children[i]] & 63)
+                self.below[h] = mix64(self.below[h] + (<uint64_t>children[i] << 32 | answer[children[i]]))
 
     cdef void write(self, Sentence sentence, const int* tree, int rank) noexcept nogil:
         cdef const Field* columns[COLUMNS]
@@ -117,7 +121,7 @@ cdef class Lister:
             self.batch.examples[number].labels.assign(self.batch.examples[number].n + 1, 0)
 
     def best(self, size_t number, Sentence sentence not None, int k):
-        """The list for a pruned sentence of the batch, written onto `sentence`. It spoils the pruners' work."""
+        """The list for a pruned sentence of the batch, written onto `sentence`. Its pruning is spoilt."""
         cdef Example* example = self.begin(number)
         cdef int rank, width = example.n + 1
         if sentence.words.count != example.n or k < 1:
@@ -130,7 +134,7 @@ cdef class Lister:
             for rank in range(<int>self.totals.size()):
                 self.label(example, &self.trees[rank * width])
                 self.write(sentence, &self.trees[rank * width], rank)
-        return [sentence.derive(self.blocks[rank], self.starts[rank]) for rank in range(<int>self.totals.size())]
+        return [sentence.derive(self.blocks[at], self.starts[at]) for at in range(self.totals.size())]
 
     cdef double label_regret(self, const Example* example, int* given) noexcept nogil:
         """How far the given labels score below `labeler.answer`, head by head. -1 is an unknown label."""
@@ -154,7 +158,7 @@ cdef class Lister:
         return regret
 
     def score(self, size_t number, parses, dict label_numbers):
-        """The scores of these parses of a pruned sentence, or None if they are too large to score together."""
+        """The scores of these parses of a pruned sentence, or None if they have too many parts together."""
         cdef Example* example = self.begin(number)
         cdef vector[int] labels
         cdef int rank, width = example.n + 1

@@ -1,0 +1,96 @@
+"""The tables of docs/unlabelled.md: what unlabelled text adds on en_ewt, and a cross-lingual transfer."""
+
+from pathlib import Path
+
+from harness import ENGLISH, GIVEN, Lab, main, print_table, run, turboparse
+from turboparse import formats
+from turboparse.learn.loop import Trainer
+from turboparse.models.columns import with_columns
+from turboparse.models.inventory import WORD_COLUMNS
+from turboparse.models.tagger.component import Evidence
+from turboparse.models.tagger.dictionaries import from_clusters, read_paths
+from turboparse.models.tagger.jackknife import jackknife
+from turboparse.models.tagger.training import TaggerOptions
+
+TEXTS = ("en_gum.conllu", "en_wescience_dm.sdp")
+SOURCES, TARGET = ("fr_sequoia.conllu", "sv_lines.conllu"), "it_twittiro.conllu"
+
+
+def made(path: Path, *arguments: str | Path) -> Path:
+    """A command's output, which stays in the cache."""
+    if not path.exists():
+        run(turboparse(*arguments, "-o", path))
+    return path
+
+
+def tagged(lab: Lab, text: Path, prefix: Path, clusters: Path | None) -> dict[str, Path]:
+    """The splits and the text with predicted tags, so that several parsers can share one tagger."""
+    paths = {split: prefix.with_suffix(f".{split}.conllu") for split in ("text", "dev", "test", "train")}
+    if not paths["train"].exists():
+        train, dev, test = (
+            list(formats.read(lab.file(ENGLISH, split)).sentences()) for split in ("train", "dev", "test")
+        )
+        evidence = Evidence(clusters=clusters and from_clusters(read_paths(str(clusters)).items()))
+        learned = jackknife(train, [], TaggerOptions(evidence), Trainer())
+        for split, sentences in ("text", formats.read(text, "tokens")), ("dev", dev), ("test", test):
+            bare = [with_columns(sentence, WORD_COLUMNS) for sentence in sentences]
+            formats.write(
+                learned.lemmatiser.worker().lemmatise(learned.tagger.worker().tag(bare)), paths[split]
+            )
+        formats.write(learned.sentences, paths["train"])
+    return paths
+
+
+def steps(lab: Lab, arguments: object) -> None:
+    (folder := lab.cache / "unlabelled").mkdir(exist_ok=True)
+    words = [
+        made(folder / f"{name}.tok", "convert", lab.file(name, "train"), "--to", "tokens")
+        for name in (*TEXTS, ENGLISH)
+    ]
+    text = made(folder / "text.tok", "convert", "--from", "tokens", *words[:-1])
+    clusters = made(folder / "paths", "cluster", "--from", "tokens", *words)
+    plain, rich = tagged(lab, text, folder / "plain", None), tagged(lab, text, folder / "rich", clusters)
+
+    def trained(name: str, data: dict[str, Path], *more: str | Path) -> Path:
+        return made(folder / f"{name}.model", "train", *GIVEN.split(), data["train"], *more)
+
+    def parsed(model: Path, source: Path) -> Path:
+        return made(model.with_suffix(f".{source.name}"), "parse", "-m", model, source)
+
+    def rows():
+        baseline = parsed(trained("baseline", plain), plain["test"])
+        yield "Baseline", None, *scores(baseline, None)
+        ours = trained("clusters", rich, "--clusters", clusters)
+        clustered = parsed(ours, rich["test"])
+        yield "Clusters, against the baseline", None, *scores(clustered, baseline)
+        theirs = trained("easy-first", rich, "--decoder", "easy-first", "--epochs", "3")
+        parses = [parsed(model, rich["text"]) for model in (ours, theirs)]
+        for name, options in ("filters", []), ("agreement", ["--no-filters"]):
+            chosen = made(folder / f"{name}.conllu", "select", *parses, "--treebank", rich["train"], *options)
+            system = parsed(trained(name, rich, chosen, "--clusters", clusters), rich["test"])
+            title = f"Clusters and self-training on agreed parses, {'un' * bool(options)}filtered"
+            yield title, sum(map(len, formats.read(chosen))), *scores(system, clustered)
+
+    def scores(system: Path, other: Path | None) -> list[object]:
+        against = ["--against", other] if other else []
+        found = lab.json(turboparse("eval", lab.file(ENGLISH, "test"), system, *against, "--json"))
+        return [found["UPOS"], found["UAS"], found["LAS"], other and f"{found['against/LAS/p']:.3f}"]
+
+    print_table(["Step", "Added words", "UPOS", "UAS", "LAS", "p"], rows())
+
+
+def transfer(lab: Lab, arguments: object) -> None:
+    sources = [lab.file(name, "train") for name in SOURCES]
+
+    def rows():
+        for name, options in ("lexicalised", GIVEN), ("delexicalised", "--delexicalised"):
+            model = made(lab.cache / f"transfer.{name}.model", "train", *options.split(), *sources)
+            run(turboparse("parse", "-m", model, lab.test_input(TARGET)), output=lab.scratch / "system")
+            found = lab.score(TARGET, lab.scratch / "system")
+            yield f"`{options}`", found["UAS"], found["LAS"]
+
+    print_table(["Options", "UAS", "LAS"], rows())
+
+
+if __name__ == "__main__":
+    main({"steps": steps, "transfer": transfer}, __doc__)

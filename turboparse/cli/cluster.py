@@ -1,0 +1,47 @@
+"""`turboparse cluster`."""
+
+import click
+
+from turboparse import formats
+from turboparse.cli import options
+from turboparse.cli.progress import progress_bar
+from turboparse.formats.lists import words_of
+from turboparse.formats.output import refuse_overwriting
+
+
+@click.command()
+@options.files
+@click.option(
+    "--classes", type=click.IntRange(2, 4096), default=256, metavar="N", help="How many (default 256)."
+)
+@click.option(
+    "--min-count", type=click.IntRange(1), default=2, metavar="N", help="Leave out rarer words (default 2)."
+)
+@options.from_format
+@options.encoding
+@options.output
+@options.quiet
+def command(
+    files: tuple[str, ...],
+    classes: int,
+    min_count: int,
+    from_format: str | None,
+    encoding: str | None,
+    output: str | None,
+) -> None:
+    """Induce Brown-style word clusters, as a paths file for `train --clusters`.
+
+    Only the words of the input are read.
+
+    \b
+    Examples:
+      turboparse cluster --from tokens news.tok.gz --classes 1000 -o news.paths
+      turboparse parse -m my.model --from text --until tokenise news.txt | turboparse cluster -o news.paths
+    """
+    from turboparse.combine.clusters import induce_clusters
+
+    refuse_overwriting(files, [output])
+    reader = formats.read(files, from_format, encoding)
+    with formats.open_output(output) as file, progress_bar("passes") as progress:
+        entries = induce_clusters(filter(None, map(words_of, reader)), classes, min_count, progress)
+        file.writelines(f"{path}\t{form}\t{tokens}\n".encode() for path, form, tokens in entries)
