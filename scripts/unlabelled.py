@@ -74,7 +74,7 @@ def steps(lab: Lab, arguments: object) -> None:
     def scores(system: Path, other: Path | None) -> list[object]:
         against = ["--against", other] if other else []
         found = lab.json(turboparse("eval", lab.file(ENGLISH, "test"), system, *against, "--json"))
-        return [found["UPOS"], found["UAS"], found["LAS"], other and f"{found['against/LAS/p']:.3f}"]
+        return [found["UPOS"], found["UAS"], found["LAS"], other and f"{found['LAS_p']:.3f}"]
 
     print_table(["Step", "Added words", "UPOS", "UAS", "LAS", "p"], rows())
 
