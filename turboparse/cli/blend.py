@@ -5,7 +5,7 @@ import click
 from turboparse.cli import options
 from turboparse.cli.combining import open_each, write_all
 from turboparse.combine.blend import blend_files
-from turboparse.formats.table import MAX_CANDIDATES
+from turboparse.formats.table import MAX_CANDIDATES, output_format
 
 
 def parse_weights(ctx: click.Context, param: click.Parameter, text: str | None) -> list[float] | None:
@@ -47,4 +47,7 @@ def command(
     """
     readers = open_each(files, from_format, encoding, output)
     default = "conllu" if nbest else readers[0].format or "conllu"
+    chosen = to_format or output_format(output or "", lambda: default)
+    if nbest and chosen != "conllu":
+        raise click.UsageError(f"--nbest writes conllu; {chosen} has no room for its arcs, ranks and scores")
     write_all(blend_files(readers, weights, nbest), output, to_format, default)

@@ -7,7 +7,7 @@ A family's key must hold all that the labeler's templates read of the tree.
 cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdio cimport snprintf
-from libc.string cimport memchr
+from libc.string cimport memchr, memcmp, memcpy
 from libcpp.string cimport string, to_string
 from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
@@ -36,6 +36,7 @@ cdef class Lister:
     cdef vector[int] trees, remembered
     cdef vector[double] totals
     cdef vector[uint64_t] below  # by word: its children and their labels
+    cdef vector[Word] described  # the words as the labeler's features last took them in
     cdef vector[Field] heads, labels
     cdef unordered_map[uint64_t, int] families  # where each one's labels are in `remembered`
 
@@ -47,6 +48,19 @@ cdef class Lister:
         self.tree_weights, self.label_weights = tree_weights, label_weights
         self.names = [name.encode() for name in names]
 
+    cdef void refresh(self, const Example* example, int word) noexcept nogil:
+        if memcmp(&self.described[word], &example.words[word], sizeof(Word)):
+            memcpy(&self.described[word], &example.words[word], sizeof(Word))
+            self.labeler.link_features.refresh(word)
+            self.labeler.step_features.refresh(word)
+
+    cdef void score_family(self, const Example* example, int h, const int* labels) noexcept nogil:
+        cdef int i
+        self.refresh(example, h)
+        for i in range(self.labeler.first_child[h], self.labeler.first_child[h + 1]):
+            self.refresh(example, self.labeler.children[i])
+        self.labeler.score_children(example, h, labels, &self.label_weights.table)
+
     cdef void label(self, Example* example, const int* tree) noexcept nogil:
         """Follow the tree, and leave its labels in `labeler.answer`."""
         cdef const int* children
@@ -57,7 +71,11 @@ cdef class Lister:
         for h in range(1, example.n + 1):
             example.heads[h] = tree[h]
         follow_heads(example)
-        self.labeler.arrange(example)
+        if self.described.empty():
+            self.labeler.arrange(example)
+            self.described.assign(example.words, example.words + example.n + 1)
+        else:
+            self.labeler.order_heads(example)
         self.below.assign(example.n + 1, 0)
         answer = self.labeler.answer.data()
         for place in range(<int>self.labeler.order.size() - 1, -1, -1):
@@ -74,7 +92,7 @@ cdef class Lister:
                 for i in range(count):
                     answer[children[i]] = self.remembered[known + i]
             else:
-                self.labeler.score_children(example, h, answer, &self.label_weights.table)
+                self.score_family(example, h, answer)
                 self.labeler.search(&self.label_weights.table)
                 self.families[family] = self.remembered.size()
                 for i in range(count):
@@ -112,6 +130,7 @@ cdef class Lister:
         if number >= <size_t>len(self.batch):
             raise IndexError("the batch has no such sentence")
         self.families.clear()
+        self.described.clear()
         self.remembered.clear()
         return &self.batch.examples[number]
 
@@ -151,7 +170,7 @@ cdef class Lister:
             for i in range(self.labeler.first_child[h], self.labeler.first_child[h + 1]):
                 differs |= given[self.labeler.children[i]] != own[self.labeler.children[i]]
             if differs:
-                self.labeler.score_children(example, h, own, &self.label_weights.table)
+                self.score_family(example, h, own)
                 regret += max(0, self.labeler.add_sequence(own, own, 1, &self.label_weights.table, unused)
                               - self.labeler.add_sequence(given, given, 1, &self.label_weights.table, unused))
                 unused.clear()

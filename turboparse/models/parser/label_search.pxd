@@ -52,6 +52,7 @@ cdef class LabelSearch(Task):
     cdef vector[float] scores
     cdef vector[Path] paths  # paths[0] is the empty one
 
+    cdef void order_heads(self, const Example* example) noexcept nogil
     cdef void arrange(self, const Example* example) noexcept nogil
     cdef void describe(self, const Example* example, int h, const int* children, int count,
                        const int* labels) noexcept nogil

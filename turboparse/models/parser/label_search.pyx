@@ -72,7 +72,7 @@ cdef class LabelSearch(Task):
         self.link_features = Features("link", templates["link"], WORD_LAYOUT, LINK_LAYOUT)
         self.step_features = Features("step", templates["step"], WORD_LAYOUT, STEP_LAYOUT)
 
-    cdef void arrange(self, const Example* example) noexcept nogil:
+    cdef void order_heads(self, const Example* example) noexcept nogil:
         """List each head's children from left to right, and order the heads so that children come later."""
         cdef int n = example.n, m, i, h
         self.first_child.assign(n + 3, 0)
@@ -93,8 +93,11 @@ cdef class LabelSearch(Task):
                     self.order.push_back(self.children[m])
             i += 1
         self.answer.assign(n + 1, 0)
-        self.link_features.start(example.words, NO_WORD, n)
-        self.step_features.start(example.words, NO_WORD, n)
+
+    cdef void arrange(self, const Example* example) noexcept nogil:
+        self.order_heads(example)
+        self.link_features.start(example.words, NO_WORD, example.n)
+        self.step_features.start(example.words, NO_WORD, example.n)
 
     cdef void describe(self, const Example* example, int h, const int* children, int count,
                        const int* labels) noexcept nogil:
