@@ -1,5 +1,6 @@
 """`turboparse info`."""
 
+import os
 from typing import Any
 
 import click
@@ -14,6 +15,10 @@ def line(key: str, value: Any) -> str:
     return f"{key:<20} {shown:,}\n" if isinstance(shown, int) and key != "seed" else f"{key:<20} {shown}\n"
 
 
+def print_facts(facts: dict[str, Any], as_json: bool, path: str, output: str | None) -> None:
+    print_report([json_text(facts)] if as_json else map(line, facts, facts.values()), [path], output)
+
+
 @click.command()
 @click.argument("path", metavar="[MODEL]", type=options.PATH, required=False)
 @json_option
@@ -21,7 +26,7 @@ def line(key: str, value: Any) -> str:
 @options.output
 @options.quiet
 def command(path: str | None, as_json: bool, grammar: bool, output: str | None) -> None:
-    """Describe a model, by default the built-in English one.
+    """Describe a model or a ranker, by default the built-in English model.
 
     \b
     Examples:
@@ -30,15 +35,20 @@ def command(path: str | None, as_json: bool, grammar: bool, output: str | None) 
     """
     from turboparse.models import load
     from turboparse.models.description import describe
+    from turboparse.models.file import WrongKind
 
     if grammar and as_json:
         raise TurboparseError("--grammar and --json exclude each other")
-    model = load(path)
+    try:
+        model = load(path)
+    except WrongKind:
+        if grammar or not path or not os.path.isfile(path):
+            raise
+        from turboparse.models.ranker.ranker import load_ranker
+
+        return print_facts(load_ranker(path).describe(), as_json, path, output)
     if not grammar:
-        facts = describe(model)
-        print_report(
-            [json_text(facts)] if as_json else map(line, facts, facts.values()), [model.path], output
-        )
+        print_facts(describe(model), as_json, model.path, output)
     elif model.grammar:
         from turboparse.grammar.text import lines
 

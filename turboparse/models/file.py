@@ -29,6 +29,10 @@ Stored = TypeVar("Stored")
 Arrays = dict[str, NDArray[Any]]
 
 
+class WrongKind(InputError):
+    """A sound file that holds something else. A stored class names its FILE_KIND unless it is a model."""
+
+
 def _pack(value: Any, name: str, arrays: Arrays) -> Any:
     if isinstance(value, Weights):
         return {"array": _pack(value.array, name, arrays), "scale": value.scale}
@@ -89,6 +93,8 @@ def to_bytes(stored: Any) -> bytes:
     arrays: Arrays = {}
     document = _pack(stored, "model", arrays)
     header = {"version": FORMAT_VERSION, "checksum": _checksum(document, arrays), "model": document}
+    if hasattr(stored, "FILE_KIND"):
+        header["kind"] = stored.FILE_KIND
     return safetensors.numpy.save(arrays, {KEY: json.dumps(header, separators=(",", ":"))})
 
 
@@ -118,6 +124,10 @@ def read_file(kind: type[Stored], path: str | os.PathLike[str]) -> tuple[Stored,
                 f"the model has format {header['version']} and this turboparse reads up to {FORMAT_VERSION}"
             )
             raise InputError(path, 0, f"{cause}; upgrade turboparse")
+        found, wanted = header.get("kind", "model"), getattr(kind, "FILE_KIND", "model")
+        if found != wanted:
+            remedy = "`parse` takes models, and `rerank` rankers"
+            raise WrongKind(path, 0, f"this is a {found[:20]}, not a {wanted}; {remedy}")
         if any(header_end + tensor["data_offsets"][1] > len(data) for tensor in tensors.values()):
             raise truncated
         arrays = safetensors.numpy.load(data)

@@ -1,0 +1,151 @@
+"""`turboparse rerank`."""
+
+import sys
+from typing import Any
+
+import click
+
+from turboparse import formats
+from turboparse.cli import options
+from turboparse.cli.combining import open_each, write_all
+from turboparse.cli.train import step_bars, take
+from turboparse.errors import TurboparseError
+from turboparse.formats.output import refuse_overwriting
+from turboparse.formats.table import FORMATS, LIST_FORMATS, MAX_CANDIDATES, output_format
+
+# The options that only some of the three jobs take.
+JOBS = {
+    "--train": ("clusters", "epochs", "seed"),
+    "--tune": ("model",),
+    "reranking": ("model", "nbest", "listed", "to"),
+}
+
+
+def choose_job(train: str | None, tune: str | None, given: dict[str, Any]) -> str:
+    if train and tune:
+        raise click.UsageError(
+            "--train and --tune are two steps; give the first one's ranker to --tune with -m"
+        )
+    job = "--train" if train else "--tune" if tune else "reranking"
+    for name, value in given.items():
+        if value is not None and value is not False and name not in JOBS[job]:
+            raise click.UsageError(f"--{name} does not go with {job}")
+    if job == "reranking" and not given["model"]:
+        raise click.UsageError("name a ranker with -m, or make one with --train or --tune")
+    return job
+
+
+def learn(
+    job: str,
+    gold: formats.Reader,
+    lists: list[formats.Reader],
+    guide: formats.Reader | None,
+    output: str | None,
+    encoding: str | None,
+    threads: int,
+    given: dict[str, Any],
+) -> None:
+    from turboparse.learn.loop import Trainer
+    from turboparse.models.file import to_bytes
+    from turboparse.models.ranker.ranker import load_ranker
+    from turboparse.models.ranker.training import train_ranker, tune_ranker
+    from turboparse.models.tagger.dictionaries import read_paths
+
+    if output in (None, "-") and sys.stdout.isatty():
+        raise TurboparseError("a ranker is binary; name a file after -o")
+    with formats.open_output(output) as file, step_bars() as progress:
+        trainer = Trainer(threads=threads, progress=progress, **take(given, "seed"))
+        if job == "--train":
+            clusters = read_paths(given["clusters"], encoding) if given["clusters"] else None
+            ranker = train_ranker(gold, lists, guide, clusters, trainer=trainer, **take(given, "epochs"))
+        else:
+            ranker = tune_ranker(
+                gold, lists, guide, load_ranker(given["model"]) if given["model"] else None, trainer
+            )
+        file.write(to_bytes(ranker))
+
+
+def rerank(
+    lists: list[formats.Reader], guide: formats.Reader | None, output: str | None, given: dict[str, Any]
+) -> None:
+    from turboparse.models.ranker.ranker import load_ranker
+
+    ranker = load_ranker(given["model"])
+    default = ranker.output_format(lists[0], ranked=bool(given["nbest"]))
+    format = given["to"] or output_format(output or "", lambda: default)
+    if ranker.features.kind == "tree" and FORMATS[format].kind != "tree":
+        raise TurboparseError(
+            f"{format} cannot hold the constituent trees that this ranker writes; try --to {default}"
+        )
+    if given["nbest"] and format not in LIST_FORMATS:
+        raise TurboparseError(f"{format} cannot hold ranks and scores; try --to {default}")
+    write_all(ranker.rerank(lists, guide, given["nbest"], not given["listed"]), output, format, default)
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[LIST]...", type=options.PATH)
+@click.option("-m", "--model", type=options.PATH, metavar="RANKER", help="The ranker to apply, or to tune.")
+@click.option(
+    "--train", type=options.PATH, metavar="GOLD", help="Learn a ranker from jackknifed lists of GOLD."
+)
+@click.option(
+    "--tune",
+    type=options.PATH,
+    metavar="GOLD",
+    help="Learn only the systems' few weights, from lists of held-out GOLD. They may be other systems than -m had.",
+)
+@click.option(
+    "--guide",
+    type=options.PATH,
+    metavar="FILE",
+    help="A parse of the other kind, as features: constituents for dependencies, or the reverse.",
+)
+@click.option("--listed", is_flag=True, help="Only choose among the listed trees; do not recombine them.")
+@click.option("--nbest", type=click.IntRange(1, MAX_CANDIDATES), metavar="K", help="Write the K best trees.")
+@click.option(
+    "--clusters", type=options.PATH, metavar="FILE", help="--train: word clusters, as a `paths` file."
+)
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="--train: passes over the lists.")
+@click.option("--seed", type=int, metavar="N", help="--train: seeds all that is random (default 1).")
+@options.from_format
+@options.to_format
+@options.encoding
+@options.output
+@options.threads
+@options.quiet
+def command(
+    files: tuple[str, ...],
+    train: str | None,
+    tune: str | None,
+    guide: str | None,
+    from_format: str | None,
+    to_format: str | None,
+    encoding: str | None,
+    output: str | None,
+    threads: int,
+    **given: Any,
+) -> None:
+    """Find the best tree from several systems' n-best lists, with a maximum-entropy ranker.
+
+    Each LIST is one system's: n-best lists or single parses, of dependency or constituent trees, from any
+    tool. Keep the systems in the same order. The first also gives the words, tags and comments.
+
+    \b
+    Examples:
+      turboparse rerank --train train.conllu jackknifed.conllu -o trees.ranker
+      turboparse rerank --tune dev.conllu a.dev.conllu b.dev.conll -m trees.ranker -o both.ranker
+      turboparse rerank -m both.ranker a.test.conllu b.test.conll
+    """
+    given["to"] = to_format
+    job = choose_job(train, tune, given)
+    gold, files = train or tune, files or ("-",)
+    others = [path for path in (gold, guide, given["model"], given["clusters"]) if path]
+    if [*files, *others].count("-") > 1:
+        raise click.UsageError("only one of the files can be stdin")
+    refuse_overwriting(others, [output])
+    lists = open_each(files, from_format, encoding, output)
+    hints = formats.read(guide, None, encoding) if guide else None
+    if gold:
+        learn(job, formats.read(gold, None, encoding), lists, hints, output, encoding, threads, given)
+    else:
+        rerank(lists, hints, output, given)

@@ -1,0 +1,165 @@
+"""Learning a ranker: its tree features from jackknifed lists, and its systems' weights from held-out ones."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from turboparse.errors import InputError
+from turboparse.formats import Reader
+from turboparse.formats.lists import has_lists, name_of
+from turboparse.learn.loop import Recipe, Trainer, table_bits
+from turboparse.models.ranker.dense import Table, fit_dense, K
+from turboparse.models.ranker.entries import Parse, as_parse, entries, kind_of
+from turboparse.models.ranker.parts import Contests, Ranking
+from turboparse.models.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES
+from turboparse.models.ranker.ranker import Ranker, TreeFeatures
+from turboparse.models.ranker.templates import templates_for
+from turboparse.reduce.trees.encoding import TreeEncoding
+from turboparse.score.lexicon import learn_lexicon
+from turboparse.treebank.sentence import DEPREL, Sentence
+from turboparse.treebank.tree import Tree
+
+log = logging.getLogger("turboparse")
+
+CANDIDATES = K("CANDS", 100)  # of each sentence, those with most votes are learned from
+EPOCHS = K("REPOCHS", 4)
+RARELY_REPEATED = 0.01
+TOO_GOOD = 97.0
+
+
+class _Lessons:
+    """Gold trees beside their lists."""
+
+    def __init__(
+        self, gold: Reader, lists: Sequence[Reader], guide: Reader | None, kind: str | None = None
+    ) -> None:
+        self.name, self.format, self.lists, self.guide = name_of(gold), gold.format or "", lists, guide
+        if has_lists(gold):
+            raise InputError(
+                self.name, 0, "gold is an n-best list; name the treebank after --train or --tune"
+            )
+        self.trees: list[Parse] = []
+        for item in gold:
+            if len(tree := as_parse(item, kind)):
+                kind = kind_of(tree)
+                self.trees.append(tree)
+        if not self.trees:
+            raise InputError(self.name, 0, "there are no gold trees here")
+
+    def features(self, clusters: Mapping[str, str] | None) -> TreeFeatures:
+        """Without weights yet."""
+        kind, guided = kind_of(self.trees[0]), self.guide is not None
+        templates = templates_for(kind, bool(clusters), guided)
+        if sentences := [tree for tree in self.trees if isinstance(tree, Sentence)]:
+            unique = unique_labels(sentences)
+            return TreeFeatures(kind, learn_lexicon(sentences, clusters), templates, guided, unique)
+        # Parsers seldom predict edge labels, so the head rules must do without them.
+        trees = [replace(tree, edges=None) for tree in self.trees if isinstance(tree, Tree)]
+        encoding = TreeEncoding.choose(trees, "export", "direct", None, False, False)
+        lexicon = learn_lexicon(list(filter(None, map(encoding.encode, trees))), clusters)
+        return TreeFeatures(kind, lexicon, templates, guided, head_rules=encoding.head_rules.text)
+
+    def table(self, features: TreeFeatures, trainer: Trainer, contests: Contests | None = None) -> Table:
+        pool = features.pool(len(self.lists))
+        pool.weigh([0] * (len(self.lists) * len(SYSTEM_FEATURES) + len(SHARED_FEATURES)), features.weights)
+        found = []
+        for entry in entries(features.kind, self.lists, self.guide, (self.name, self.trees)):
+            assert entry.gold is not None
+            pool.fill(entry.words(), entry.lists, entry.guide)
+            found.append(pool.lesson(entry.gold, CANDIDATES, contests))
+            trainer.progress("lists", len(found), len(self.trees))
+        if not any(len(rows) > 1 for rows, _, _ in found):
+            raise InputError(
+                name_of(self.lists[0]),
+                0,
+                "no sentence has a choice of trees; give n-best lists or more systems",
+            )
+        rows, errors, gold_sizes = zip(*found, strict=True)
+        table = Table(np.concatenate(rows), np.concatenate(errors), np.array(list(map(len, rows))))
+        self.gold_size = sum(gold_sizes)
+        return table
+
+    def accuracy(self, table: Table, scores: "np.ndarray") -> float:
+        """The F1 of labelled arcs or brackets, punctuation included, if the rows with these scores are chosen."""
+        rows = table.choices(scores)
+        size = table.features[rows, SHARED_FEATURES.index("labelled size") - len(SHARED_FEATURES)].sum(
+            dtype=float
+        )
+        return float(100 - 100 * table.errors[rows, 1].sum(dtype=float) / max(size + self.gold_size, 1))
+
+    def report(self, table: Table) -> None:
+        by_votes = self.accuracy(table, np.zeros(len(table.errors)))
+        log.info(
+            "%s sentences with %.1f candidates each: %.2f%% right by votes, %.2f%% at best",
+            f"{len(table.sizes):,}",
+            table.sizes.mean(),
+            by_votes,
+            self.accuracy(table, -table.errors[:, 1]),
+        )
+        if by_votes > TOO_GOOD:
+            log.warning(
+                f"the lists are {by_votes:.1f}% right; if their parsers were trained on these sentences, "
+                "the ranker will learn little, so parse held-out ones"
+            )
+
+
+def unique_labels(sentences: Sequence[Sentence]) -> list[str]:
+    """The functions that a head hardly ever gives to two children."""
+    once: Counter[str] = Counter()
+    repeated: Counter[str] = Counter()
+    for sentence in sentences:
+        for (_, label), count in Counter(
+            zip(sentence.tree_heads(), sentence.column(DEPREL), strict=True)
+        ).items():
+            (once if count == 1 else repeated)[label] += 1
+    return sorted(label for label, count in once.items() if repeated[label] + 0.2 <= RARELY_REPEATED * count)
+
+
+def train_ranker(
+    gold: Reader,
+    lists: Sequence[Reader],
+    guide: Reader | None = None,
+    clusters: Mapping[str, str] | None = None,
+    epochs: int = EPOCHS,
+    trainer: Trainer | None = None,
+) -> Ranker:
+    """The parsers of the lists must not have seen `gold`. The tree features learn what their votes get wrong."""
+    trainer, lessons, contests = trainer or Trainer(), _Lessons(gold, lists, guide), Contests()
+    features = lessons.features(clusters)
+    table = lessons.table(features, trainer, contests)
+    lessons.report(table)
+    weights = fit_dense(table, len(lists))
+    offsets = table.features @ weights.astype(np.float64)
+    contests.aim(table.log_softmax(offsets).astype(np.float32), table.targets().astype(np.float32))
+    words = sum(map(len, lessons.trees))
+    features.weights = trainer.fit(
+        "ranker",
+        lambda: Ranking(contests, features.pool(1).scorer),
+        range(len(contests)),
+        Recipe(table_bits(32 * words), epochs, rate=K("RRATE", 0.03), dropout=K("RDROP", 0.2)),
+    )
+    weights[-1] = 1
+    record = {"sentences": len(contests), "words": words, "seed": trainer.seed, "epochs": epochs}
+    return Ranker(features, len(lists), weights, record)
+
+
+def tune_ranker(
+    gold: Reader,
+    lists: Sequence[Reader],
+    guide: Reader | None = None,
+    ranker: Ranker | None = None,
+    trainer: Trainer | None = None,
+) -> Ranker:
+    """Weigh these systems against each other, and against the tree features of `ranker`, if there is one."""
+    if ranker:
+        ranker.features.check_guide(guide)
+    lessons = _Lessons(gold, lists, guide, ranker.features.kind if ranker else None)
+    features = ranker.features if ranker else lessons.features(None)
+    features.check_guide(guide)
+    table = lessons.table(features, trainer or Trainer())
+    lessons.report(table)
+    record = (ranker.training if ranker else {}) | {"tuning sentences": len(table.sizes)}
+    return Ranker(features, len(lists), fit_dense(table, len(lists)), record)
