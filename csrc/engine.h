@@ -5,10 +5,13 @@
 enum { LANES = 16, MAX_TEMPLATES = 256, MAX_SETS = 16, SET_SIZE = 64, MAX_CLASSES = 4096, LARGEST_WEIGHT = 2047 };
 enum { MAX_FEATURES = MAX_TEMPLATES + MAX_SETS * SET_SIZE };
 
-typedef uint32_t Lanes __attribute__((vector_size(4 * LANES), may_alias));
+// A block is handled in halves, since compilers pass vectors wider than the processor's through memory.
+typedef uint32_t Half __attribute__((vector_size(2 * LANES), may_alias));
 typedef uint32_t Slot __attribute__((may_alias));
 struct alignas(64) Block {
     uint32_t lane[LANES];
+    Half& low() const { return *(Half*)lane; }
+    Half& high() const { return *(Half*)(lane + LANES / 2); }
 };
 
 // Where a set-valued template finds its 64 members: in the part (role < 0) or in one of its words.

@@ -12,22 +12,31 @@ FOR_EACH_CPU static void fill_rows(const Program* compiled, const Context* conte
     for (long word = first; word <= last; word++) {
         const Slot* atoms = context->words + word * program.word_slots;
         for (int row = 0; row < program.rows; row++) {
-            Lanes sum = {};
-            for (int term = program.word_first[row]; term < program.word_first[row + 1]; term++)
-                sum += atoms[program.word_offsets[term]] * *(const Lanes*)(program.word_multipliers + term);
-            *(Lanes*)(context->rows + word * program.rows + row) = sum;
+            Half low = {}, high = {};
+            for (int term = program.word_first[row], end = program.word_first[row + 1]; term < end; term++) {
+                const uint32_t atom = atoms[program.word_offsets[term]];
+                low += atom * program.word_multipliers[term].low();
+                high += atom * program.word_multipliers[term].high();
+            }
+            const Block& out = context->rows[word * program.rows + row];
+            out.low() = low, out.high() = high;
         }
     }
 }
 
 INLINE void fill_indices(const Program& program, const Block* rows, const Slot* part, int shift, Block* out) {
     for (int block = 0; block < program.blocks; block++) {
-        Lanes key = *(const Lanes*)(program.seeds + block);
-        for (int row = program.role_first[block]; row < program.role_first[block + 1]; row++)
-            key += *(const Lanes*)(rows + (long)(int)part[program.role_slots[row]] * program.rows + row);
-        for (int term = program.part_first[block]; term < program.part_first[block + 1]; term++)
-            key += part[program.part_offsets[term]] * *(const Lanes*)(program.part_multipliers + term);
-        *(Lanes*)(out + block) = key >> shift;
+        Half low = program.seeds[block].low(), high = program.seeds[block].high();
+        for (int row = program.role_first[block], end = program.role_first[block + 1]; row < end; row++) {
+            const Block& share = rows[(long)(int)part[program.role_slots[row]] * program.rows + row];
+            low += share.low(), high += share.high();
+        }
+        for (int term = program.part_first[block], end = program.part_first[block + 1]; term < end; term++) {
+            const uint32_t atom = part[program.part_offsets[term]];
+            low += atom * program.part_multipliers[term].low();
+            high += atom * program.part_multipliers[term].high();
+        }
+        out[block].low() = low >> shift, out[block].high() = high >> shift;
     }
 }
 
@@ -153,7 +162,7 @@ INLINE void frozen_row_sum(const Table& table, const Slot* index, int features, 
 // index on, so the table has MAX_CLASSES spare weights at its end. The width is a multiple of LANES.
 FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context, const Table* table,
                                   const void* parts, int count, int width, float* scores) {
-    typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    typedef float Floats __attribute__((vector_size(2 * LANES), aligned(4), may_alias));
     Block indices[MAX_FEATURES / LANES];
     int templates[MAX_FEATURES];
     const Slot* index = (const Slot*)indices;
@@ -166,10 +175,12 @@ FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context
             continue;
         }
         for (int c = 0; c < width; c += LANES) {
-            Floats sum = {};
-            for (int f = 0; f < features; f++)
-                sum += context->keep[templates[f]] * *(const Floats*)(table->learning + index[f] + c);
-            *(Floats*)(scores + c) = sum;
+            Floats low = {}, high = {};
+            for (int f = 0; f < features; f++) {
+                const Floats* row = (const Floats*)(table->learning + index[f] + c);
+                low += context->keep[templates[f]] * row[0], high += context->keep[templates[f]] * row[1];
+            }
+            *(Floats*)(scores + c) = low, *(Floats*)(scores + c + LANES / 2) = high;
         }
     }
 }
