@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -130,7 +130,7 @@ class Model:
         return self.encoding.decode(from_words(parsed, self.inventory))
 
     def _annotate(
-        self, items: "list[Item]", options: ParseOptions, numbered: bool = False
+        self, items: "Sequence[Item]", options: ParseOptions, numbered: bool = False
     ) -> "list[TokenList]":
         from turboparse.formats.streaming import BATCH_ITEMS
         from turboparse.models.token_lists import to_token_list

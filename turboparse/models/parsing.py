@@ -76,7 +76,7 @@ def parse_files(
         default_format=partial(default_format, model, options),
         threads=threads,
         in_order=numbering,
-        on_open=numbering and numbering.restart,
+        on_open=numbering.restart if numbering else None,
         progress=progress,
     )
     annotator.report()
