@@ -1,73 +1,107 @@
-"""Train each kind of grammar, parse a test file from its words alone, and print the table of docs/grammars.md.
+"""The table of docs/grammars.md: each kind of grammar on the test splits, from words alone.
 
-Times are CPU time on one thread. Parsing includes tagging; training does not include the tagger's.
+Speed is in words a CPU second through `parse | decode-ctree`, with tagging and without loading.
 """
 
-import argparse
-import time
-from collections import Counter
-from dataclasses import replace
+import shutil
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
-from turboparse.formats import read
+from harness import (
+    ENGLISH,
+    GIVEN,
+    Command,
+    Lab,
+    Recipe,
+    Trained,
+    interleaved,
+    main,
+    net_cpu,
+    note,
+    peer_cpu,
+    print_table,
+    rate,
+    turboparse,
+)
+from turboparse import formats
 from turboparse.grammar.options import GrammarOptions
-from turboparse.grammar.training import sentences_of, train_grammar
-from turboparse.learn.loop import Trainer
-from turboparse.metrics.constituency import ConstituentScorer
-from turboparse.models.file import write_file
-from turboparse.models.tagger.jackknife import jackknife
-from turboparse.models.tagger.training import TaggerOptions
-from turboparse.treebank.sentence import FORM, Sentence
+from turboparse.models.training import TrainingOptions, train
 
+GUM = "en_gum.mrg"
+TREEBANKS = (GUM, "is_greynir.mrg")
 ROWS = {
-    "plain": GrammarOptions("pcfg", ancestors=0, siblings=99),
-    "pcfg": GrammarOptions("pcfg"),
-    "lexical": GrammarOptions("lexical"),
-    "latent": GrammarOptions("latent"),
-    "product": GrammarOptions("latent", grammars=4),
+    "Plain PCFG": "--grammar pcfg --ancestors 0 --siblings 99",
+    "Markovised PCFG": "--grammar pcfg",
+    "Lexicalised": "--grammar lexical",
+    "Latent, no tagger": f"--grammar latent {GIVEN}",
+    "Latent": "--grammar latent",
+    "Product of four": "--grammar latent --grammars 4",
 }
 
 
-def timed(function, *arguments, **options):
-    start = time.process_time()
-    return function(*arguments, **options), time.process_time() - start
+@cache
+def tagger_checkpoints(lab: Lab, treebank: str) -> Path:
+    """The tagger and its folds take longer than most grammars, and are the same for all."""
+    note(f"training the tagger of {treebank}")
+    readers = (formats.read(lab.file(treebank, split)) for split in ("train", "dev"))
+    folder = lab.cache / f"{treebank}.tagger"
+    train(*readers, TrainingOptions(grammar=GrammarOptions("pcfg")), checkpoints=folder)
+    return folder
 
 
-def measure(grammar, tagger, gold):
-    """F1, words a second, and the number of fallback trees."""
-    sentences = [Sentence.from_columns({FORM: one.column(FORM)}) for one in sentences_of(gold)]
-    sentences, tagging = timed(tagger.worker().tag, sentences, retag=True) if tagger else (sentences, 0)
-    # A copy of the lexicon has no words cached.
-    (trees, fallbacks), parsing = timed(
-        replace(grammar, lexicon=replace(grammar.lexicon)).parser().parse, sentences
-    )
-    counts = sum(ConstituentScorer().count(gold, trees), Counter())
-    f1 = 200 * counts["brackets_correct"] / (counts["brackets_gold"] + counts["brackets_system"])
-    return f"{f1:.2f} | {sum(map(len, sentences)) / (tagging + parsing):,.0f} | {len(fallbacks)}"
+def trained(lab: Lab, recipe: Recipe) -> Trained:
+    """As `lab.model`, but going on from the tagger's checkpoints, so that its cost leaves those out."""
+
+    def commands(path: Path) -> Sequence[Command]:
+        if GIVEN not in recipe.train:
+            shutil.copytree(tagger_checkpoints(lab, recipe.treebank), f"{path}.checkpoints")
+        trees, dev = (lab.file(recipe.treebank, split) for split in ("train", "dev"))
+        return [turboparse("train", trees, *recipe.train.split(), "--dev", dev, "-o", path)]
+
+    return lab.cached(recipe.treebank, recipe.train, commands, alone=True)
 
 
-def main():
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("train")
-    options.add_argument("test")
-    options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    options.add_argument("--no-tagger", action="store_true", help="class rare words by their spelling")
-    options.add_argument("--keep", type=Path, metavar="DIR", help="save the tagger and the grammars there")
-    arguments = options.parse_args()
-    trees, gold = list(read(arguments.train)), list(read(arguments.test))
-    tagger = predicted = None
-    if not arguments.no_tagger:
-        tagged = jackknife(sentences_of(trees), [], TaggerOptions(), Trainer())
-        tagger, predicted = tagged.tagger, tagged.sentences
-        if arguments.keep:
-            write_file(tagger, arguments.keep / "tagger")
-    print("| Grammar | F1 | Words/s | Fallbacks | Training, s |\n|---|---|---|---|---|")
-    for row in arguments.rows:
-        grammar, seconds = timed(train_grammar, trees, options=ROWS[row], predicted=predicted)
-        print(f"| {row} | {measure(grammar, tagger, gold)} | {seconds:.0f} |", flush=True)
-        if arguments.keep:
-            write_file(grammar, arguments.keep / row)
+def parse_time(lab: Lab, recipe: Recipe, output: Path) -> float:
+    text = lab.test_input(recipe.treebank, tags=False)
+    return net_cpu(partial(lab.pipe, recipe), text, lab.first_sentence(text), output)
+
+
+def grammars(lab: Lab, arguments: Namespace) -> None:
+    treebanks = list(filter(lab.has, TREEBANKS))
+    recipes = {(row, name): Recipe(name, ROWS[row]) for row in ROWS for name in treebanks}
+    for recipe in recipes.values():
+        trained(lab, recipe)
+    outputs = {key: lab.scratch / f"output{number}" for number, key in enumerate(recipes)}
+    jobs = {key: partial(parse_time, lab, recipe, outputs[key]) for key, recipe in recipes.items()}
+    if arguments.udpipe:
+        files = arguments.udpipe, lab.test_input(ENGLISH), lab.scratch / "udpipe"
+        jobs["UDPipe", ENGLISH] = partial(peer_cpu, "udpipe-parse", *files)
+    rates = {key: rate(lab.words(key[1]), time) for key, time in interleaved(jobs, arguments.rounds).items()}
+
+    def cells(row: str, name: str) -> list[object]:
+        return [lab.score(name, outputs[row, name])["F1"], rates[row, name]]
+
+    table = [[row, f"`{ROWS[row]}`", *(c for name in treebanks for c in cells(row, name))] for row in ROWS]
+    if arguments.berkeley and GUM in treebanks:
+        score = lab.score(GUM, arguments.berkeley)["F1"]
+        table.append(["Berkeley parser", None, score, *[None] * (2 * len(treebanks) - 1)])
+    columns = [f"{Path(name).stem} {column}" for name in treebanks for column in ("F1", "words/s")]
+    print_table(["Parser", "Options of `train`", *columns], table)
+    print("The trees of en_gum are another parser's output.", *lab.describe_rules(treebanks))
+    if arguments.udpipe:
+        print(f"UDPipe's parser, given tags, ran at {rates['UDPipe', ENGLISH]:,} words/s on en_ewt.")
 
 
 if __name__ == "__main__":
-    main()
+    main(
+        {"grammars": grammars},
+        __doc__,
+        udpipe={"type": Path, "metavar": "MODEL", "help": "time UDPipe too, with this model of en_ewt"},
+        berkeley={
+            "type": Path,
+            "metavar": "FILE",
+            "help": "score that parser's trees for en_gum's test split",
+        },
+    )

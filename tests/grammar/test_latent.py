@@ -49,7 +49,7 @@ def test_max_rule_lists_and_totals_match_enumeration(grammars, words):
     for (_, used), shares in zip(every, joint / joint.sum(axis=0), strict=True):
         posteriors.update(dict.fromkeys(used, shares))
     expected = {
-        tree: sum(np.log(posteriors[rule].clip(1e-12)).sum() for rule in used) for tree, used in every
+        tree: sum(np.log(posteriors[rule].clip(1e-12)).mean() for rule in used) for tree, used in every
     }
     found = parser.nbest(sentence(words), 5)
     best = sorted(expected.values(), reverse=True)[:5]

@@ -16,6 +16,7 @@ from turboparse.grammar.searches import Search
 from turboparse.grammar.states import LANES, States, Trees, weigh_by_posteriors
 
 MAX_STATES = 256
+STRICTER = 10  # a latent pruner's threshold over the plain chart's, whose posteriors deserve less trust
 
 
 def offsets(lengths: NDArray[Any]) -> NDArray[np.int64]:
@@ -79,7 +80,7 @@ def add_tree(trees: Trees, rules: Rules, steps: list[Step], leaves: bytes) -> No
 class LatentSearch(Search):
     """Coarse to fine: each pruner thins the forest for the next, and the grammars then share what is left."""
 
-    least = 2e-5
+    least = 1e-5
     uses_posteriors = True
 
     def __init__(
@@ -91,7 +92,7 @@ class LatentSearch(Search):
 
     def _thin(self, coarse: Forest, least: float) -> None:
         for pruner in self.pruners:
-            pruner.prune(coarse, least * FINE)
+            pruner.prune(coarse, least * STRICTER)
 
     def weigh(self, coarse: Forest, least: float) -> Forest:
         self._thin(coarse, least)
@@ -109,6 +110,3 @@ class LatentSearch(Search):
         self._thin(coarse, least)
         totals = [grammar.log_total(coarse) for grammar in self.grammars]
         return float(np.logaddexp.reduce(totals) - np.log(len(totals)))
-
-
-FINE = 5

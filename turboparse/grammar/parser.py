@@ -49,7 +49,8 @@ class GrammarParser:
 
     def nbest(self, sentence: Sentence, k: int, keep_tags: bool = False) -> list[tuple[Tree, float]]:
         """Up to k different trees, `parse`'s first. A score is a log probability, or for latent grammars the
-        sum of the rules' log posteriors. A fallback tree comes alone, with the mean of `score`.
+        sum of the rules' log posteriors. A fallback tree comes alone, with its log probability.
+        A product's scores are the mean over its grammars.
         """
         words, readings = sentence.column(FORM), self._read(sentence, keep_tags)
         if found := self._best(words, readings, k):

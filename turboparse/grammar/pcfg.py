@@ -34,7 +34,7 @@ def closed_chart(rules: Rules) -> Chart:
 
 
 class PcfgSearch(Search):
-    least = 1e-5
+    least = 1e-4
 
     def __init__(self, rules: Rules) -> None:
         projected = [Step(unannotated(s.parent), tuple(map(unannotated, s.children))) for s in rules.steps]

@@ -21,10 +21,10 @@ SPLIT_ITERATIONS, MERGE_ITERATIONS = 30, 10
 ITERATIONS = SPLIT_ITERATIONS + MERGE_ITERATIONS
 NOISE = 0.2  # breaks the symmetry of a split
 MERGED_SHARE = 0.5
-RULE_SMOOTHING = 0.01  # the share of a state's rules that are its symbol's
-RULE_BACKOFF = 1.0  # and that many tokens more, which matters to rare states
+RULE_SMOOTHING = 0.03  # the share of a state's rules that are its symbol's
+RULE_BACKOFF = 20.0  # and that many tokens more, which matters to rare states
 WORD_SMOOTHING = 0.1
-WORD_BACKOFF = 2.0
+WORD_BACKOFF = 8.0
 LEAST_ROW_COUNT = 1e-4  # a pair of children's states that is expected less often is dropped
 DROP_EVERY = 10
 

@@ -323,25 +323,25 @@ cdef class Trees:
 
 
 def weigh_by_posteriors(Forest forest, list grammars):
-    """Max-rule-product: an edge weighs the sum of its log posteriors under the grammars.
+    """Max-rule-product: an edge weighs the mean of its log posteriors under the grammars.
 
     Grammars that cannot derive the sentence have no say. If none can, the last pruner's posteriors serve.
     """
     cdef vector[double] weights = vector[double](forest.edges.size())
     cdef States grammar
     cdef size_t index
-    cdef bint derived = False
+    cdef int derived = 0
     for grammar in grammars:
         with nogil:
             if grammar.visit(forest) > -INFINITY:
-                derived = True
+                derived += 1
                 for index in range(weights.size()):
                     weights[index] += log(max(TINY, min(1.0, grammar.posteriors[index])))
     with nogil:
         for index in range(weights.size()):
             if not derived:
                 weights[index] = log(max(TINY, min(1.0, forest.edges[index].weight)))
-            forest.edges[index].weight = weights[index]
+            forest.edges[index].weight = weights[index] / max(derived, 1)
         forest.rescore()
 
 

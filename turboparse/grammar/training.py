@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count, islice
 
@@ -20,6 +20,7 @@ from turboparse.grammar.split_merge import ITERATIONS, SHARDS, SplitMerge
 from turboparse.grammar.states import Trees
 from turboparse.grammar.tokens import analyses_of, given_analyses, preterminal, tokens_of
 from turboparse.metrics.constituency import ConstituentScorer
+from turboparse.metrics.counts import add_up
 from turboparse.reduce.trees.head_choice import choose_heads
 from turboparse.reduce.trees.heads import HeadRules
 from turboparse.treebank.normalise import strip_traces
@@ -124,14 +125,16 @@ def _refine(
             list(islice(learner.cycles([options.seed % 2**32, member]), options.cycles + 1))
             for member in range(options.grammars)
         ]
-        choices = [_after(grammar, runs, cycles) for cycles in range(LEAST_CYCLES, options.cycles + 1)]
-        if not dev or len(choices) < 2:
-            return _after(grammar, runs, options.cycles)
-        scores = list(pool.map(lambda choice: _f1(choice, dev, dev_sentences), choices))
-    best = choices[scores.index(max(scores))]
-    log.info(
-        f"grammar: {best.options.cycles} cycles are best, with F1 {100 * max(scores):.2f} on the dev trees"
-    )
+        best = _after(grammar, runs, options.cycles)
+        if not dev or options.cycles <= LEAST_CYCLES:
+            return best
+        best_f1 = _f1(best, dev, dev_sentences, pool)
+        for cycles in range(options.cycles - 1, LEAST_CYCLES - 1, -1):
+            fewer = _after(grammar, runs, cycles)
+            if (f1 := _f1(fewer, dev, dev_sentences, pool)) < best_f1:
+                break
+            best, best_f1 = fewer, f1
+    log.info(f"grammar: {best.options.cycles} cycles are best, with F1 {100 * best_f1:.2f} on the dev trees")
     return best
 
 
@@ -141,8 +144,10 @@ def _after(grammar: Grammar, runs: list[list[Refinement]], cycles: int) -> Gramm
     return replace(grammar, options=options, pruners=pruners, product=[run[cycles] for run in runs])
 
 
-def _f1(grammar: Grammar, gold: list[Tree], sentences: Sequence[Sentence]) -> float:
-    counts: Counter[str] = Counter()
-    for more in ConstituentScorer().count(gold, grammar.parser().parse(sentences).trees):
-        counts.update(more)
+def _f1(grammar: Grammar, gold: list[Tree], sentences: Sequence[Sentence], pool: Executor) -> float:
+    def count_shard(shard: int) -> Counter[str]:
+        parses = grammar.parser().parse(sentences[shard::SHARDS])
+        return add_up(ConstituentScorer().count(gold[shard::SHARDS], parses.trees))
+
+    counts = add_up(pool.map(count_shard, range(min(SHARDS, len(gold)))))
     return 2 * counts["brackets_correct"] / max(counts["brackets_gold"] + counts["brackets_system"], 1)
