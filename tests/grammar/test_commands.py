@@ -46,3 +46,11 @@ def test_underivable_sentences_are_counted(parse, options):
 def test_the_probability_of_a_very_long_sentence_is_refused(parse):
     result = parse("owl " * 201 + "\n", "--from", "tokens", "--probabilities", status=1)
     assert "input:1: this grammar's probabilities are limited to 200 words" in result.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-functions"]])
+def test_function_tags_are_learned_if_the_encoding_keeps_them(options, tmp_path):
+    formats.write(treebank(20), trees := tmp_path / "train.mrg")
+    run("encode", trees, *options, "-o", encoded := tmp_path / "train.conllu")
+    run("train", encoded, "--grammar", "lexical", "--tags", "given", "-o", model := tmp_path / "model")
+    assert ("(NP-SBJ" in run("parse", "-m", model, trees, "--to", "brackets").stdout) == bool(options)

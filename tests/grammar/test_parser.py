@@ -151,3 +151,30 @@ def test_damaged_arrays_are_refused_before_any_kernel_runs(kind):
 def test_impossible_options_are_refused(wrong):
     with pytest.raises(TurboparseError):
         GrammarOptions(**wrong)
+
+
+@every_kind
+def test_random_damage_is_refused_or_still_gives_trees(kind):
+    """A checksum catches accidents, so this is damage that a program did before the file was written."""
+    grammar, rng = trained(kind), np.random.default_rng(0)
+    parts = [grammar.rules, grammar.lexicon, *filter(None, [grammar.events]), *grammar.product]
+    arrays = [
+        (part, f.name) for part in parts for f in fields(part) if hasattr(getattr(part, f.name), "shape")
+    ]
+    words, outcomes = [sentence("they saw the duck with a saw"), sentence("of of")], set()
+    for part, name in arrays * 12:
+        array = getattr(part, name).copy()
+        places = rng.integers(array.size, size=rng.choice([1, 1, 2, array.size]))
+        array.flat[places] = rng.choice([0, 1, *rng.choice(array.ravel(), 3)], len(places))
+        rules, lexicon, *rest = (replace(one, **{name: array} if one is part else {}) for one in parts)
+        others = {"product": rest} if grammar.product else {"events": next(iter(rest), None)}
+        try:
+            parser = replace(grammar, rules=rules, lexicon=lexicon, **others).parser()
+        except ValueError:
+            outcomes.add("refused")
+            continue
+        for one in words:
+            assert all(len(tree) == len(one) for tree, _ in parser.nbest(one, 3))
+            parser.log_probability(one)
+        outcomes.add("parsed")
+    assert len(outcomes) == 2

@@ -25,9 +25,9 @@ class Step(NamedTuple):
     inner: tuple[Symbol, ...] = ()  # the phrases within a unary chain, from the bottom up
 
 
-def clean(tree: Tree) -> Tree:
-    """What a grammar can derive: no traces, functions or gaps."""
-    tree = strip_functions(strip_traces(tree))
+def clean(tree: Tree, functions: bool = False) -> Tree:
+    """What a grammar can derive: no traces or gaps, and function tags only if it keeps them."""
+    tree = strip_traces(tree) if functions else strip_functions(strip_traces(tree))
     return tree if tree.is_continuous() else raise_crossing(attach_punctuation(tree))
 
 

@@ -58,4 +58,5 @@ class Grammar:
             search = PcfgSearch(self.rules)
         if least is not None:
             search.least = least
-        return GrammarParser(search, self.rules, self.lexicon, binariser(self.options, self.heads), self.top)
+        binarise = binariser(self.options, self.heads)
+        return GrammarParser(search, self.rules, self.lexicon, binarise, self.top, self.options.functions)

@@ -14,6 +14,7 @@ class GrammarOptions:
     kind: str = "latent"
     preterminals: str = "plain"  # or "full": tags with their morphology
     rare: int = 10  # words seen fewer times are rare: they are known by their class more than by themselves
+    functions: bool = False  # whether phrases keep their function tags, as in NP-SBJ
     ancestors: int = 1  # pcfg: how many of a phrase's ancestors its symbol names
     siblings: int = 1  # pcfg: how many modifiers a partial phrase remembers
     cycles: int = 5  # latent: of splitting and merging; dev trees may choose fewer

@@ -29,9 +29,11 @@ class GrammarParser:
     by others; `keep_tags` makes them binding on either.
     """
 
-    def __init__(self, search: Search, rules: Rules, lexicon: Lexicon, binarise: Binariser, top: str) -> None:
+    def __init__(
+        self, search: Search, rules: Rules, lexicon: Lexicon, binarise: Binariser, top: str, functions: bool
+    ) -> None:
         self._search, self._rules, self._lexicon = search, rules, lexicon
-        self._binarise, self._top = binarise, top
+        self._binarise, self._top, self._functions = binarise, top, functions
         self._coarse = Forest()
         self.underivable = 0  # how many sentences it has joined from pieces
 
@@ -67,7 +69,7 @@ class GrammarParser:
 
         `sentence` has the tagger's predictions. Without it, the tree's own tags stand in for them.
         """
-        tree, lexicon = clean(tree), self._lexicon
+        tree, lexicon = clean(tree, self._functions), self._lexicon
         if not tree.words or (sentence is not None and len(sentence) != len(tree)):
             raise tree.error(f"{tree.name()} cannot be scored: it lacks words of its sentence")
         analyses = analyses_of(tree)

@@ -59,7 +59,8 @@ def train_grammar(
     for training. They replace spelling as the class of a rare word. `tagged_text` extends the lexicon.
     `heads` are chosen to suit the trees by default; latent grammars need none.
     """
-    options, trees = options or GrammarOptions(), _cleaned(trees)
+    options = options or GrammarOptions()
+    trees = _cleaned(trees, options.functions)
     head_rules = None if options.kind == "latent" else (heads or choose_heads(trees)[1]).text
     if predicted is not None and list(map(len, predicted)) != list(map(len, trees)):
         raise ValueError("the predicted sentences are not those of the trees")
@@ -91,7 +92,7 @@ def train_grammar(
     return _refine(grammar, examples, dev, dev_predicted or sentences_of(dev), threads, progress)
 
 
-def _cleaned(trees: Iterable[Tree]) -> list[Tree]:
+def _cleaned(trees: Iterable[Tree], functions: bool) -> list[Tree]:
     trees = [tree for tree in map(strip_traces, trees) if tree.words]
     if not trees:
         raise TurboparseError("there are no trees to train on")
@@ -100,7 +101,9 @@ def _cleaned(trees: Iterable[Tree]) -> list[Tree]:
             f"{gapped:,} of {len(trees):,} trees have gaps, which no such grammar derives, so their crossing "
             "branches were raised; a model without --grammar keeps them"
         )
-    return list(map(clean, trees))
+    if functions and any(any(tree.edges or ()) for tree in trees):
+        log.warning("a grammar learns no edge labels; a model without --grammar does")
+    return [clean(tree, functions) for tree in trees]
 
 
 def _refine(

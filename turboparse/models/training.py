@@ -203,7 +203,7 @@ def _learn_grammar(
     grammar = train_grammar(
         map(encoding.decode, gold.sentences),
         list(map(encoding.decode, gold.dev)),
-        replace(options.grammar, seed=trainer.seed),
+        replace(options.grammar, seed=trainer.seed, functions=encoding.functions),
         trainer.threads,
         trainer.progress,
         heads=encoding.head_rules,
