@@ -171,6 +171,8 @@ FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context
         const Slot* part = (const Slot*)parts + p * program->part_slots;
         const int features = list_features(*program, *context, part, table->shift, width + 1, indices, templates);
         if (table->frozen) {
+            if (width > 2 * LANES)  // the sum comes back for the rest of each row, which can be on its way
+                for (int f = 0; f < features; f++) __builtin_prefetch(table->frozen + index[f] + 4 * LANES - 1);
             frozen_row_sum(*table, index, features, width, scores);
             continue;
         }

@@ -196,6 +196,9 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
 )
 @click.option("--cycles", type=int, metavar="N", help="latent: the most cycles of splitting and merging.")
 @click.option("--grammars", type=int, metavar="N", help="latent: parse with the product of N grammars.")
+@click.option(
+    "--shrink", type=click.IntRange(0), default=0, metavar="N", help="Halve the tables of weights N times."
+)
 @click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random.")
 @options.from_format
 @options.encoding
@@ -205,6 +208,7 @@ def command(
     files: tuple[str, ...],
     output: str,
     dev: str | None,
+    shrink: int,
     seed: int,
     from_format: str | None,
     encoding: str | None,
@@ -234,4 +238,4 @@ def command(
     held_out = None if dev is None else formats.read(dev, from_format, encoding)
     chosen = training_options(given, encoding)
     with step_bars() as progress:
-        train_file(reader, output, held_out, chosen, Trainer(seed, threads, progress))
+        train_file(reader, output, held_out, chosen, Trainer(seed, threads, progress, shrink=shrink))

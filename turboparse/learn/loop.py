@@ -13,6 +13,7 @@ from turboparse.score.weights import Weights
 
 # Between two stretches the main thread shows progress and can be interrupted.
 BATCHES_A_STRETCH = 64
+SMALL_BITS = 17  # smaller tables would save little and collide much
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,8 @@ class Trainer:
     seed: int = 1
     threads: int = 1
     progress: Callable[[str, int, int], None] = _no_progress  # name, examples done, examples in all
-    recall: Callable[[str, Callable[[], Weights]], Weights] = (
-        _afresh  # may know the result from an earlier run
-    )
+    recall: Callable[[str, Callable[[], Weights]], Weights] = _afresh  # may know an earlier run's result
+    shrink: int = 0  # how many times to halve each large table
 
     def fit(
         self,
@@ -68,7 +68,8 @@ class Trainer:
         shuffler = np.random.RandomState(seed)
         batch = min(max(len(examples) // 400, 4), 32)
         threads = min(self.threads, batch)
-        learner = Learner(recipe.bits, recipe.rule, recipe.rate, recipe.dropout, batch, threads, seed)
+        bits = max(recipe.bits - self.shrink, min(recipe.bits, SMALL_BITS))
+        learner = Learner(bits, recipe.rule, recipe.rate, recipe.dropout, batch, threads, seed)
         tasks = [make_task() for _ in range(threads)]
         best: tuple[float, Weights] | None = None
         with ThreadPoolExecutor(threads) as pool:

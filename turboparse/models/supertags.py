@@ -57,7 +57,7 @@ def train_supertagger(
 ) -> tuple[Tagger, list[list[str]]]:
     """It reads the sentences' tags. Also their supertags, each by a supertagger that has not seen it."""
     hints = [COLUMN_NAMES[column] for column in tag_columns(sentences)]
-    options = TaggerOptions(Evidence(clusters=options.evidence.clusters, hints=hints), options.shrink)
+    options = TaggerOptions(Evidence(clusters=options.evidence.clusters, hints=hints))
     gold = gold_supertags(sentences, kind)
     training = TaggerTraining(sentences, gold, options, trainer, name="supertagger")
     predicted = training.held_out_labels()

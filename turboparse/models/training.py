@@ -92,7 +92,7 @@ def train(
     learn = _learn_grammar if options.grammar else _learn_graphs if gold.graphs else _learn_arcs
     learn(model, gold, tagged, options, trainer)
     if model.parses_words:
-        model.tokeniser = train_tokeniser(gold.sentences, trainer, options.tagger.shrink)
+        model.tokeniser = train_tokeniser(gold.sentences, trainer)
     return model
 
 
@@ -124,7 +124,15 @@ def _delexicalised(inventory: Inventory) -> Inventory:
 
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
     yield to_bytes(
-        [options.parser, options.tagger, options.tags, options.route, trainer.seed, len(gold.sentences)]
+        [
+            options.parser,
+            options.tagger,
+            options.tags,
+            options.route,
+            trainer.seed,
+            trainer.shrink,
+            len(gold.sentences),
+        ]
     )
     yield str(options.supertags).encode()
     yield from (sentence.block for sentence in gold.sentences + gold.dev)

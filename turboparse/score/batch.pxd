@@ -37,6 +37,9 @@ cdef struct Word:
     uint32_t first, last  # the keys of its outermost children
     uint32_t before, after  # the keys of the words just outside its yield
     uint32_t left_edge, right_edge  # its yield's first and last word, as positions
+    uint32_t opening, closing, size  # the keys of those two words, and the yield's length
+    uint32_t starts, ends  # the tags of the heads of the largest yields that start and end at this word
+    uint32_t leader, follower  # those that end just before its own yield, and start just after it
     uint32_t governor  # its head's coarse tag and side
     uint32_t valency  # how many children it has on each side
 

@@ -67,6 +67,7 @@ cdef void follow_heads(Example* example) noexcept nogil:
         words[m].children = words[m].marker = words[m].second_marker = words[m].valency = 0
         words[m].first = words[m].last = words[m].before = words[m].after = 0
         words[m].left_edge = words[m].right_edge = m
+        words[m].starts = words[m].ends = 0
     for m in range(1, n + 1):
         head = words + heads[m]
         words[m].governor = head.pos + (heads[m] < m)
@@ -90,6 +91,14 @@ cdef void follow_heads(Example* example) noexcept nogil:
             words[heads[m]].right_edge = max(words[heads[m]].right_edge, words[m].right_edge)
         words[m].before = words[words[m].left_edge - 1].key
         words[m].after = words[words[m].right_edge + 1].key
+        words[m].opening, words[m].closing = words[words[m].left_edge].key, words[words[m].right_edge].key
+        words[m].size = distance_class(words[m].right_edge - words[m].left_edge + 1)
+        words[words[m].right_edge].ends = words[m].tag
+    for m in range(1, n + 1):
+        words[words[m].left_edge].starts = words[m].tag
+    for m in range(1, n + 1):
+        words[m].leader = words[words[m].left_edge - 1].ends
+        words[m].follower = words[words[m].right_edge + 1].starts
     fill_padding(words, 0)
 
 

@@ -17,7 +17,9 @@ from turboparse.treebank.sentence import DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS,
 
 FREQUENT_FORMS = 120  # these stand for themselves in the atom `key`
 KNOWN = 2  # rarer forms and lemmas are unknown words, so that training sees some
-TAG_REFINEMENTS = 3
+TAG_REFINEMENTS = 6
+LIKENESS = 0.3
+VARIETY = 0.1
 SMOOTHING = 10.0
 TABLES = ("pos", "values", "forms", "lemmas", "clusters", "keys")
 
@@ -59,24 +61,38 @@ def _gains(events: Counter[tuple[Hashable, Hashable, Hashable]]) -> dict[Hashabl
     return gains
 
 
-def _attributes(values: dict[Triple, list[str]], counts: Counter[Triple]) -> list[list[str]]:
-    """Group values into attributes, commonest first: by name, or else those that never meet in a word."""
-    frequency: Counter[str] = Counter()
-    met = defaultdict(set)
+def _attributes(
+    coarse: dict[Triple, int], values: dict[Triple, list[str]], counts: Counter[Triple]
+) -> list[list[str]]:
+    """Group values into attributes, commonest first.
+
+    Values without a name are grouped if they hardly ever meet in a word, yet keep the same company.
+    """
+    company: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
     for triple, count in counts.items():
         for value in values[triple]:
-            frequency[value] += count
-            met[value].update(values[triple])
-    groups: dict[str | int, list[str]] = {}
-    for value, _ in frequency.most_common(1000):
-        name: str | int = value.partition("=")[0]
-        if name == value:
-            free = (
-                key for key, group in groups.items() if isinstance(key, int) and met[value].isdisjoint(group)
-            )
-            name = next(free, len(groups))
-        groups.setdefault(name, []).append(value)
-    return sorted(groups.values(), key=lambda group: -sum(frequency[value] for value in group))
+            company[value].update(dict.fromkeys([coarse[triple], *values[triple]], count))
+    frequency = Counter({value: met.pop(value) for value, met in company.items()})
+
+    def likeness(value: str, group: list[str]) -> float:
+        ours, theirs = company[value], company[group[0]]
+        if sum(ours[other] for other in group) > 0.1 * frequency[value]:
+            return 0
+        shared = sum(count * theirs[key] for key, count in ours.items())
+        return shared / math.hypot(*ours.values()) / math.hypot(*theirs.values())
+
+    named: dict[str, list[str]] = {}
+    nameless: list[list[str]] = []
+    for value, _ in frequency.most_common(300):
+        if "=" in value:
+            named.setdefault(value.partition("=")[0], []).append(value)
+            continue
+        fit, group = max(((likeness(value, group), group) for group in nameless), default=(0, []))
+        if fit > LIKENESS:
+            group.append(value)
+        else:
+            nameless.append([value])
+    return sorted([*named.values(), *nameless], key=lambda group: -sum(map(frequency.__getitem__, group)))
 
 
 def _refinements(
@@ -99,12 +115,14 @@ def _refinements(
         for (triple, role), count in roles.items():
             events[tags[triple], option[triple], role] += count
         variety = entropy({triple: (tags[triple], option[triple]) for triple in tags}) - entropy(tags)
-        return sum(_gains(events).values()) - 0.1 * variety - 0.005 * total
+        return sum(_gains(events).values()) - VARIETY * variety - 0.005 * total
 
-    while options and len(chosen) < TAG_REFINEMENTS:
-        gain, best = max((worth(option), number) for number, option in enumerate(options))
-        if gain <= 0:
+    hopeful = list(range(len(options)))
+    while len(chosen) < TAG_REFINEMENTS:
+        gains = {number: gain for number in hopeful if (gain := worth(options[number])) > 0}
+        if not gains:
             break
+        best, *hopeful = sorted(gains, key=gains.__getitem__, reverse=True)
         chosen.append(best)
         tags = {triple: (tag, options[best][triple]) for triple, tag in tags.items()}
     return chosen
@@ -182,7 +200,7 @@ def learn_lexicon(
     analyses = {triple: reader.analyse(*triple) for triple in triples}
     coarse = {triple: analysis[0] for triple, analysis in analyses.items()}
     values = {triple: analysis[1] for triple, analysis in analyses.items()}
-    attributes = _attributes(values, triples)
+    attributes = _attributes(coarse, values, triples)
 
     roles: Counter[tuple[Triple, Hashable]] = Counter()
     for (modifier, governor, label, side), count in arcs.items():
@@ -191,7 +209,7 @@ def learn_lexicon(
             roles[governor, label] += count
     options: list[dict[Triple, Hashable]] = [{triple: settings["xpos"] and triple[1] for triple in triples}]
     options += [
-        {triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:10]
+        {triple: frozenset(values[triple]) & {*group} for triple in triples} for group in attributes[:20]
     ]
     chosen = _refinements(coarse, options, roles)
     settings["xpos_in_tag"] = 0 in chosen

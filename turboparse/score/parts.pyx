@@ -18,6 +18,8 @@ from turboparse.score.templates import Layout
 cdef enum:
     CHUNK = 256  # groups are described and scored while they are still in the cache
 
+cdef float TRUST = 0.2  # an arc starts from this share of its log-probability under the last pruner
+
 cdef Group numbered
 number_slots(&numbered, sizeof(Group))
 GROUP_LAYOUT = Layout.of(numbered, sizeof(Group))
@@ -122,7 +124,7 @@ cdef class PartScorer:
     cdef void score_arcs(self, const Example* example, const Table* table, float* scores) noexcept nogil:
         """A word's only candidate is in every tree, so it may as well score 0."""
         cdef const int* start = example.candidates.start.data()
-        cdef int m, first = 0
+        cdef int m, arc, first = 0
         for m in range(1, example.n + 2):
             if m > example.n or start[m + 1] - start[m] == 1:
                 if start[m] > first:
@@ -130,6 +132,8 @@ cdef class PartScorer:
                 first = start[m] + 1
                 if m <= example.n:
                     scores[start[m]] = 0
+        for arc in range(start[example.n + 1]):
+            scores[arc] += TRUST * example.candidates.chances[arc]
 
     cdef void add(self, const Example* example, Parts parts, int part, const Table* table, float amount,
                   Gradient& gradient) noexcept nogil:

@@ -12,7 +12,6 @@ from turboparse.score.task cimport Lesson, Task
 from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs, reach_place
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
-from turboparse.score.softmax cimport normalise, quick_exp
 from turboparse.score.weights cimport Gradient, Table, Weights
 
 from turboparse.score.arcs import ARC_LAYOUT
@@ -99,7 +98,7 @@ cdef class Pruner(Task):
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         cdef const Example* example = &self.batch.examples[number]
         cdef int m, i, count, gold, role
-        cdef float total, amount, loss = 0
+        cdef float total, loss = 0
         self.features.start(example.words, NO_WORD, example.n)
         if self.has_roles:
             self.role_features.start(example.words, NO_WORD, example.n)
@@ -114,25 +113,44 @@ cdef class Pruner(Task):
                 continue
             total = self.weigh(example, m, count, lesson.table)
             loss += 1 - self.odds[gold] / total
-            for i in range(count):
-                amount = (i == gold) - self.odds[i] / total
-                if not -NEGLIGIBLE < amount < NEGLIGIBLE:
-                    self.features.add(lesson.table, &self.arcs[i], amount, gradient)
-                if self.has_roles and (i == gold or amount < -NEGLIGIBLE):
-                    role = min(<unsigned>example.gold_labels[m], <unsigned>ROLES - 1) if i == gold else -1
-                    self.learn_roles(i, self.odds[i] / total, role, lesson.table, gradient)
+            self.learn_heads(count, gold, total, lesson.table, gradient)
+            if self.has_roles:
+                role = min(<unsigned>example.gold_labels[m], <unsigned>ROLES - 1)
+                self.learn_roles(count, gold, role, total, lesson.table, gradient)
         return loss
 
-    cdef void learn_roles(self, int arc, float chance, int gold, const Table* table,
+    cdef void learn_heads(self, int count, int gold, float total, const Table* table,
                           Gradient& gradient) noexcept nogil:
+        """The gold head gains just what its rivals lose, so that leaving out the negligible is no bias."""
+        cdef float chance, gain = 0
+        cdef int i
+        for i in range(count):
+            chance = self.odds[i] / total
+            if i != gold and chance >= NEGLIGIBLE:
+                self.features.add(table, &self.arcs[i], -chance, gradient)
+                gain += chance
+        if gain:
+            self.features.add(table, &self.arcs[gold], gain, gradient)
+
+    cdef void learn_roles(self, int count, int gold, int gold_role, float total, const Table* table,
+                          Gradient& gradient) noexcept nogil:
+        """The same over pairs of a head and a role."""
         cdef int[ROLES] chosen
         cdef float[ROLES] amounts
-        cdef int role, count = 0
-        for role in range(ROLES):
-            chosen[count], amounts[count] = role, (role == gold) - chance * self.role_odds[arc * ROLES + role]
-            count += not -NEGLIGIBLE < amounts[count] < NEGLIGIBLE
-        if count:
-            self.role_features.add_classes(table, &self.arcs[arc], ROLES, chosen, amounts, count, gradient)
+        cdef float chance, gain = 0
+        cdef int turn, i, role, size
+        for turn in range(1, count + 1):
+            i, size = (gold + turn) % count, 0  # the gold head comes last
+            for role in range(ROLES):
+                chance = self.odds[i] / total * self.role_odds[i * ROLES + role]
+                if chance >= NEGLIGIBLE and (i != gold or role != gold_role):
+                    chosen[size], amounts[size] = role, -chance
+                    size, gain = size + 1, gain + chance
+            if i == gold and gain:
+                chosen[size], amounts[size] = gold_role, gain
+                size += 1
+            if size:
+                self.role_features.add_classes(table, &self.arcs[i], ROLES, chosen, amounts, size, gradient)
 
     cdef void propose(self, Example* example, const Table* table) noexcept nogil:
         cdef Candidates* proposed = &example.proposed

@@ -65,7 +65,7 @@ def _commonest(keys: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np
 
 class LemmatiserTraining:
     def __init__(self, sentences: Sequence[Sentence], options: TaggerOptions, trainer: Trainer) -> None:
-        self.trainer, self.options = trainer, options
+        self.trainer = trainer
         columns = tag_columns(sentences, options.evidence.hints)
         nothing = np.zeros((0, 2), np.uint32)
         self.blank = Lemmatiser(columns, "", 0, nothing, nothing, TEMPLATES, Weights.zeros(8))
@@ -119,7 +119,7 @@ class LemmatiserTraining:
 
     def _fit(self, name: str, lemmatiser: Lemmatiser, left_out: range) -> Lemmatiser:
         numbers = [number for number in range(len(self.examples)) if number not in left_out]
-        bits = table_bits(20 * len(self.examples), 12, max(18 - self.options.shrink, 12))
+        bits = table_bits(20 * len(self.examples), 12, 18)
         recipe = Recipe(bits, 4, rate=0.15, dropout=0.1)
         weights = self.trainer.fit(name, lambda: LemmaSearch(self.blank, self.examples), numbers, recipe)
         return replace(lemmatiser, weights=weights)

@@ -21,40 +21,50 @@ FIRST_PRUNER = lines("""
 
 # From here on, the best tree of the stage before supplies markers, children, yields and the like.
 GUIDED = lines("""
-    chance, chance mod.pos relation, crossed distance, head.pos mod.pos side crossed relation
-    head.pos mod.pos distance, head.shape mod.shape distance, head.morph mod.morph side, head.lemma side
-    head.pos mod.marker distance like_head, head.lemma mod.marker side, inner.lemma mod.marker head.pos
-    head.marker head.tag mod.tag side, head.governor head.pos mod.marker mod.pos side
-    head.governor head.tag mod.tag side, head.pos head.after mod.pos side, head.before head.pos mod.pos side
-    head.pos head+1.pos head+2.pos mod.pos side, head-2.pos head-1.pos head.pos mod.pos side
-    head-1.tag head.tag mod.tag side, head.tag head+1.tag mod.tag side, head.pos head+1.form mod.pos side
-    head.pos mod-2.pos mod-1.pos mod.pos side, head.pos mod.pos mod+1.form side, nesting mod.key side
-    head.pos mod.pos mod.next_stop side commas, head.pos inner.tag mod.tag side, head.tag mod.pos side rivals
-    head.pos mod.pos side agrees, head.pos inner.marker inner.pos mod.marker mod.pos side
-    head.pos mod.pos mod.before side
-    head.pos mod.key side between, head.pos mod.pos side keys_between
+    chance, crossed distance, chance mod.pos relation, head-2.pos head-1.pos head.pos mod.pos side
+    head.before head.pos mod.pos side, head.governor head.pos mod.marker mod.pos side
+    head.governor head.tag mod.tag side, head.lemma inner.pos mod.pos side, head.lemma side
+    head.marker head.tag mod.tag side, head.morph mod.morph side
+    head.opening mod.opening head.pos mod.pos side, head.pos head+1.pos head+2.pos mod.pos side
+    head.pos inner.tag mod.tag side, head.pos mod-2.pos mod-1.pos mod.pos side
+    head.pos mod.marker distance like_head, head.pos mod.pos distance commas crossed
+    head.pos mod.pos head.valency side relation, head.pos mod.pos inner.tag inner.size side
+    head.pos mod.pos mod.before side, head.pos mod.pos side crossed relation
+    head.pos mod.suffix mod.pos side, head.shape mod.shape distance, head.tag head+1.tag mod.tag side
+    head.tag mod.tag mod+1.tag side, inner.lemma mod.marker head.pos
+    mod.governor head.pos mod.marker relation, nesting mod.key side, nesting mod.pos side
+    head.pos mod.key side between, head.pos mod.pos side head.children, head.pos mod.pos side keys_between
 """)
 
 SECOND_PRUNER = GUIDED + lines("""
-    head-1.form head.pos mod.pos side, head.pos mod.pos mod-1.form side, head.tag mod-1.tag mod.tag side
-    head.shape mod.shape head+1.shape mod-1.shape side, head-1.pos head.pos mod.pos mod+1.pos side
-    head.pos mod.pos head.first side, head.marker head.pos mod.marker mod.pos side, nesting mod.pos side
-    head.ending mod.ending head.pos mod.pos side, head.morph mod.pos side, head.lemma inner.pos mod.pos side
-    head.tag mod.tag mod+1.tag side, head.pos mod.pos alike side, head.pos inner.key mod.key side
-    head.pos mod.suffix mod.pos side
-    head.pos mod.pos side open_between
+    head-1.form head.pos mod.pos side, head-1.pos head.pos mod.pos mod+1.pos side
+    head-1.tag head.tag mod.tag side, head.ending mod.ending head.pos mod.pos side
+    head.leader head.pos mod.pos side, head.lemma mod.lemma side, head.lemma mod.marker side
+    head.lemma mod.tag side, head.marker head.pos mod.marker mod.pos side, head.morph mod.pos side
+    head.pos head+1.form mod.pos side, head.pos head.after mod.pos side, head.pos inner.key mod.key side
+    head.pos inner.marker inner.pos mod.marker mod.pos side, head.pos mod.pos head-1.ends head+1.starts side
+    head.pos mod.pos head.first side, head.pos mod.pos inner.closing inner.follower side
+    head.pos mod.pos mod+1.form side, head.pos mod.pos mod-1.form side, head.pos mod.pos mod.after side
+    head.pos mod.pos mod.leader side, head.pos mod.pos mod.next_stop side commas
+    head.pos mod.pos side agrees, head.pos mod.pos side like_head like_mod commas
+    head.shape mod.shape head+1.shape mod-1.shape side, head.tag mod.lemma side
+    head.tag mod.pos side rivals, head.tag mod.tag head.governor mod.governor
+    head.pos mod.marker side mod.values, head.pos mod.pos side mod.children
+    head.pos mod.pos side open_between, mod.marker mod.pos side head.values
 """)
 
 # Each of these has a weight for every role, that is, every common label.
 ROLES = lines("""
-    distance, crossed rivals like_head side, nesting side, head.pos mod.pos side commas like_mod
-    head.morph side, head.lemma side, head.suffix side, head.lemma mod.marker, head.marker head.tag side
-    head.before head.pos side, head.first side, head.last side, head.governor head.tag side
-    head+1.key head.pos side, head-1.key head.pos side, inner.key head.pos side
-    head.inflection mod.inflection side, mod.lemma mod.pos, mod.morph side, mod.form side, mod.suffix mod.pos
-    mod.marker mod.pos head.pos side, mod.last_stop commas side, mod.after mod.pos side
-    mod-1.tag mod-2.tag side, mod+1.tag mod+2.tag side, mod+1.key mod.pos side, mod.shape mod-1.shape mod+1.shape
-    side head.values, side head.children, side between, side mod.children
+    agrees, alike, chance relation, crossed rivals like_head side, distance, like_head like_mod commas
+    nesting side, head+1.form, head+1.key, head+1.pos head+2.pos, head-1.form, head-1.key
+    head-1.pos head-2.pos, head.after side, head.before head.pos side, head.follower side, head.form
+    head.governor head.tag side, head.inflection mod.inflection side, head.leader side
+    head.lemma mod.marker, head.lemma side, head.marker head.tag side, head.morph side, head.opening side
+    head.pos mod.pos side commas like_mod, head.prefix, head.tag side, inner.key head.pos side
+    inner.marker inner.pos, mod+1.key mod.pos side, mod+1.tag mod+2.tag side, mod-1.key
+    mod-1.tag mod-2.tag side, mod.after side, mod.before side, mod.ending side, mod.follower side, mod.form
+    mod.governor relation, mod.last_stop commas side, mod.lemma side, mod.marker mod.pos head.pos side
+    mod.morph side, mod.opening side, mod.suffix mod.pos, mod.tag side, side between, side head.values
 """)
 
 ARC = lines("""

@@ -8,13 +8,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from turboparse.learn.loop import Recipe, Trainer, folds, table_bits
 from turboparse.metrics.shape import crossing_arcs, top_down
 from turboparse.models.easy_first.templates import MOVES
-from turboparse.models.parser import templates as parser_templates
+from turboparse.models.parser import templates as features
 from turboparse.models.parser.decoders import EASY_FIRST, choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.gold import collect_labels, gold_trees, number_labels
 from turboparse.models.parser.stages import (
@@ -36,15 +37,26 @@ from turboparse.treebank.sentence import Sentence
 
 log = logging.getLogger("turboparse")
 
-import os
+FOLDS = 4
+RATES = {"adagrad": 0.03, "mira": 0.01, "perceptron": 0.02}
 
 
-def K(name, default):
-    return type(default)(os.environ.get(name, default))
+class Pruning(NamedTuple):
+    name: str
+    templates: list[str]
+    role_templates: list[str]
+    size: int  # as for `_Run.bits`
+    epochs: int
+    rate: float
+    dropout: float
+    loss: float  # the cut may lose this many gold heads for each one that the pruner does not rank first
 
 
-FOLDS = K("FOLDS", 4)
-RATES = {"adagrad": K("RATE", 0.03), "mira": K("C", 0.01), "perceptron": 0.02}
+FIRST = Pruning("pruner", features.FIRST_PRUNER, [], 1000, epochs=3, rate=0.2, dropout=0, loss=0.04)
+ONLY = FIRST._replace(loss=0.1)  # arcs alone cannot mend much of what a pruner gets wrong
+SECOND = Pruning(
+    "second pruner", features.SECOND_PRUNER, features.ROLES, 6000, epochs=6, rate=0.07, dropout=0.3, loss=0.08
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +64,11 @@ class ParserOptions:
     decoder: str | None = None
     preset: str | None = None
     parts: tuple[str, ...] | None = None
-    epochs: int = K("EPOCHS", 6)
+    epochs: int = 8
     delexicalised: bool = False
     clusters: Mapping[str, str] | None = None  # each form's Brown path
     supertags: bool = False  # whether words bring one in MISC
-    rule: str = K("RULE", "adagrad")
+    rule: str = "adagrad"
 
 
 class _Run:
@@ -70,15 +82,13 @@ class _Run:
         self.numbers = range(len(train))
         self.words = sum(map(len, train.sentences))
 
-    def recipe(self, weights_a_word: float) -> Recipe:
+    def bits(self, size: int) -> int:
+        """Features recur, so a table needs `size` weights times the root of the number of words."""
+        return table_bits(size * (self.words / self.copies) ** 0.5, most=23)
+
+    def recipe(self) -> Recipe:
         rule = self.options.rule
-        return Recipe(
-            table_bits(weights_a_word * self.words / self.copies),
-            self.options.epochs,
-            rule,
-            RATES[rule],
-            K("DROP", 0.2),
-        )
+        return self.passes(Recipe(self.bits(3000), self.options.epochs, rule, RATES[rule], dropout=0.25))
 
     def folds(self) -> list[tuple[list[int], list[int]]]:
         def numbers(sentences: Sequence[int]) -> list[int]:
@@ -95,18 +105,16 @@ class _Run:
 
     def adapt(self, templates: list[str], extend: bool = False) -> list[str]:
         if extend and self.options.clusters:
-            templates = templates + parser_templates.CLUSTERS
+            templates = templates + features.CLUSTERS
         if extend and self.options.supertags:
-            templates = templates + parser_templates.SUPERTAGS
-        return parser_templates.delexicalise(templates) if self.options.delexicalised else templates
+            templates = templates + features.SUPERTAGS
+        return features.delexicalise(templates) if self.options.delexicalised else templates
 
-    def pruner(
-        self, name: str, templates: list[str], roles: list[str], recipe: Recipe, loss: float, tree: str
-    ) -> PruningStage:
-        """The cut may lose `loss` gold heads for each one that the pruner does not rank first."""
-
-        reach = None if roles else learn_reach(self.train)
-        templates, roles = self.adapt(templates, extend=reach is None), self.adapt(roles, extend=bool(roles))
+    def pruner(self, plan: Pruning, tree: str) -> PruningStage:
+        name, later = plan.name, bool(plan.role_templates)
+        reach = None if later else learn_reach(self.train)
+        templates, roles = self.adapt(plan.templates, later), self.adapt(plan.role_templates, later)
+        recipe = Recipe(self.bits(plan.size), plan.epochs, rate=plan.rate, dropout=plan.dropout)
         make = partial(Pruner, templates=templates, role_templates=roles, reach=reach)
 
         def fit(name: str, numbers: Sequence[int]) -> Weights:
@@ -117,7 +125,7 @@ class _Run:
             make(self.train).run(fit(f"{name}, fold {fold}", seen), held_out)
         make(self.dev).run(weights)
         gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
-        lost = int(loss * np.count_nonzero(gold))
+        lost = int(plan.loss * np.count_nonzero(gold))
         margin = max(float(gold[-lost - 1]) if gold.size else 0, 1.0)
         recall, heads = (np.count_nonzero(margins <= margin) / self.words for margins in (gold, every))
         log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
@@ -138,7 +146,7 @@ class _Run:
             "parser",
             lambda: tree_search(self.train, decoder, templates),
             self.numbers,
-            self.passes(self.recipe(K("TW", 8.0))),
+            self.recipe(),
             attachment_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -159,7 +167,7 @@ class _Run:
             "labeler",
             lambda: label_search(self.train, labels, templates),
             self.numbers,
-            self.passes(self.recipe(K("LW", 6.0))),
+            self.recipe(),
             labelled_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -197,37 +205,9 @@ def train_parser(
         batch.set_gold(heads, number_labels(given, heads, labels))
 
     run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
-    recipe = Recipe(table_bits(2 * run.words / run.copies, 17), 3, rate=0.2)
-    pruners = [
-        run.pruner(
-            "pruner",
-            parser_templates.FIRST_PRUNER,
-            [],
-            recipe,
-            K("L1", 0.04),
-            tree if parts == ["arc"] else "mst",
-        )
-    ]
-    templates = {part: (parser_templates.PARTS | MOVES)[part] for part in parts}
-    if parts == ["arc"] or K("STAGES", 2) == 1:
-        templates["arc"] = parser_templates.GUIDED
+    templates = {part: (features.PARTS | MOVES)[part] for part in parts}
+    if parts == ["arc"]:
+        pruners, templates = [run.pruner(ONLY, tree)], {"arc": features.GUIDED}
     else:
-        recipe = Recipe(
-            table_bits(K("PW", 8) * run.words / run.copies),
-            K("PE", 4),
-            rate=K("PR", 0.07),
-            dropout=K("PD", 0.2),
-        )
-        pruners.append(
-            run.pruner(
-                "second pruner",
-                parser_templates.SECOND_PRUNER,
-                parser_templates.ROLES,
-                recipe,
-                K("L2", 0.08),
-                tree,
-            )
-        )
-    return Parser(
-        lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, parser_templates.LABELS)
-    )
+        pruners = [run.pruner(FIRST, "mst"), run.pruner(SECOND, tree)]
+    return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, features.LABELS))

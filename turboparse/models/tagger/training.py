@@ -36,7 +36,6 @@ Labels = Sequence[Sequence[str]]
 @dataclass(frozen=True)
 class TaggerOptions:
     evidence: Evidence = field(default_factory=Evidence)
-    shrink: int = 0  # how many times to halve the largest size of each weight table
 
 
 def dealt_folds(count: int) -> list[tuple[list[int], list[int]]]:
@@ -97,7 +96,7 @@ class TaggerTraining:
         return [number for number in numbers if number in self.taught] or sorted(self.taught)
 
     def _scaled(self, recipe: Recipe) -> Recipe:
-        bits = table_bits(30 * self.words, 12, max(recipe.bits - self.options.shrink, 12))
+        bits = table_bits(30 * self.words, 12, recipe.bits)
         # A small treebank needs more passes to make as many steps.
         repeats = 4 if self.words < 5000 else 2 if self.words < 60_000 else 1
         return replace(recipe, bits=bits, epochs=recipe.epochs * repeats)

@@ -136,8 +136,7 @@ def _marked(tokens: list[Token], scripts: dict[tuple[str, tuple[str, ...]], int]
     return text, marks
 
 
-def train_tokeniser(sentences: Sequence[Sentence], trainer: Trainer, shrink: int = 0) -> Tokeniser:
-    """`shrink` is how many times to halve the largest size of the weight table."""
+def train_tokeniser(sentences: Sequence[Sentence], trainer: Trainer) -> Tokeniser:
     tokens = list(map(tokens_of, sentences))
     if not has_spacing(tokens):
         log.info(
@@ -156,7 +155,7 @@ def train_tokeniser(sentences: Sequence[Sentence], trainer: Trainer, shrink: int
 
     bridges = _bridges(tokens, unspaced)
     blank = Tokeniser(unspaced, onsets, bridges, pack(numbers), _lexicon(tokens), TEMPLATES, Weights.zeros(8))
-    bits = table_bits(8 * sum(map(len, tokens)), 14, max(19 - shrink, 14))
+    bits = table_bits(8 * sum(map(len, tokens)), 14, 19)
     recipe = Recipe(bits, 8, rate=0.1, dropout=0.2)
     weights = trainer.fit("tokeniser", lambda: Segmenter(blank, examples), range(len(passages)), recipe)
     return replace(blank, weights=weights)
