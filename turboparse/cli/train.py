@@ -187,14 +187,25 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
     "--grammar", type=click.Choice(GRAMMARS), help="Parse constituents with a grammar, not by reduction."
 )
 @click.option(
-    "--preterminals", type=click.Choice(["plain", "full"]), help="A grammar's: tags, or with morphology."
+    "--preterminals",
+    type=click.Choice(["plain", "full"]),
+    help="A grammar's: tags (the default), or with morphology.",
 )
-@click.option("--rare", type=int, metavar="N", help="A grammar's words are rare below this count.")
-@click.option("--ancestors", type=int, metavar="N", help="pcfg: how many ancestors a symbol names.")
 @click.option(
-    "--siblings", type=int, metavar="N", help="pcfg: how many modifiers a partial phrase remembers."
+    "--rare", type=int, metavar="N", help="A grammar's words are rare below this count. Default: 10."
 )
-@click.option("--cycles", type=int, metavar="N", help="latent: the most cycles of splitting and merging.")
+@click.option(
+    "--ancestors", type=int, metavar="N", help="pcfg: how many ancestors a symbol names. Default: 1."
+)
+@click.option(
+    "--siblings",
+    type=int,
+    metavar="N",
+    help="pcfg: how many modifiers a partial phrase remembers. Default: 1.",
+)
+@click.option(
+    "--cycles", type=int, metavar="N", help="latent: the most cycles of splitting and merging. Default: 5."
+)
 @click.option("--grammars", type=int, metavar="N", help="latent: parse with the product of N grammars.")
 @click.option(
     "--shrink", type=click.IntRange(0), default=0, metavar="N", help="Halve the tables of weights N times."

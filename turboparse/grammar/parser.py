@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from turboparse.formats import as_tree
@@ -91,6 +92,8 @@ class GrammarParser:
             )
         self._start(self._read(sentence, keep_tags))
         total = self._search.log_total(self._coarse, self._search.least)
+        if total == -inf:
+            total = self._search.log_total(self._coarse, self._search.least * SECOND_TRY)
         return total + self._lexicon.log_unigram(sentence.column(FORM))
 
     def _read(self, sentence: Sentence, keep_tags: bool) -> list[Reading]:

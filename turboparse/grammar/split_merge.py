@@ -98,9 +98,9 @@ class SplitMerge:
         shared = (1 - own * totals) * exists
         pooled = exists / (totals.sum(axis=1, keepdims=True) + 1e-9)
         weights = np.empty_like(counts.weights)
-        own, pooled, shared = (factor.astype(np.float32) for factor in (own, pooled, shared))
+        factors = np.array([own, pooled, shared], np.float32)
         first = counts.first_weight(self.rules)
-        normalise(counts.weights, first, self.parents(), counts.widths(), own, pooled, shared, weights)
+        normalise(counts.weights, first, self.parents(), counts.widths(), factors, weights)
         return replace(counts, weights=weights)
 
     def pack(self, sizes: NDArray[Any], rows: Rows, entries: NDArray[Any]) -> Counts:

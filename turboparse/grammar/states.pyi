@@ -39,8 +39,6 @@ def normalise(
     first_weight: NDArray[np.int64],
     parents: NDArray[np.int32],
     widths: NDArray[np.int32],
-    own: NDArray[np.float32],
-    pooled: NDArray[np.float32],
-    shared: NDArray[np.float32],
+    factors: NDArray[np.float32],
     weights: NDArray[np.float32],
 ) -> None: ...

@@ -361,9 +361,9 @@ def add_rows(const float[::1] counts, const int64_t[::1] first_weight, const int
 
 
 def normalise(const float[::1] counts, const int64_t[::1] first_weight, const int[::1] parents,
-              const int[::1] widths, const float[:, ::1] own, const float[:, ::1] pooled,
-              const float[:, ::1] shared, float[::1] weights):
+              const int[::1] widths, const float[:, :, ::1] factors, float[::1] weights):
     """The M step, by row: weight[x] = own[A, x] · count[x] + shared[A, x] · Σ pooled[A, u] · count[u]."""
+    cdef const float[:, ::1] own = factors[0], pooled = factors[1], shared = factors[2]
     cdef int rule, x, width, symbol
     cdef int64_t at
     cdef float mean, weight
