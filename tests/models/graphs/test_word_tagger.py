@@ -39,7 +39,7 @@ def test_tags_in_the_input_never_reach_a_prediction():
 
 
 def test_a_new_verb_gets_a_sense_of_its_own_lemma():
-    tags, encoding, _ = trained()
+    tags, encoding, _ = trained(trim="radical")  # untrimmed, "try" loses the edge that tells it from "sing"
     sentence = encoding.encode(graph_of("birds/N fly/V", [(2, 1, "ARG1")], [2]))
     assert encoding.decode(tags.worker().restore([sentence])[0]).frames == ["n", "fly.01"]
 

@@ -16,6 +16,7 @@ cdef struct Vertex:
     uint32_t all_below  # `links_below` as one value
     uint32_t lemma_above
     uint32_t trust  # how sure the guide is of its head
+    uint32_t syntax_link, syntax_below  # as `link` and `all_below`, in the syntactic tree
     # From the best edges so far:
     uint64_t outgoing, incoming  # their labels
     uint32_t all_outgoing, all_incoming  # the same as one value, repeats included
@@ -24,7 +25,8 @@ cdef struct Vertex:
     uint32_t particle  # the form of the next word without edges, if that is near
 
 
-# Two words that an edge might join, with the atoms of `Arc` and these.
+# Two words that an edge might join, with the atoms of `Arc` and these. Its `role` and `chance` are
+# those of the guide's likelier arc between the two, whichever its direction.
 cdef struct Pair:
     Arc arc
     # The way from the predicate to the argument through the guide tree:
@@ -32,6 +34,8 @@ cdef struct Pair:
     uint32_t steps  # how many lead up, and how many down
     uint32_t path, tag_path  # the labels on it; the coarse tags between its ends
     uint32_t trust  # the least of its arcs'
+    uint32_t lean  # how likely the guide finds an arc between the two, in each direction
+    uint32_t syntax_steps, syntax_path  # the way through the syntactic tree
     # From the stage before:
     uint32_t label, odds, best_label, best_odds
 
@@ -45,12 +49,13 @@ cdef class Scene:
     cdef vector[Pair] pairs
     cdef vector[Arc] arcs
     cdef vector[int] heads
+    cdef Example as_arcs  # its candidates are the pairs, for `add_guidance`
 
     cdef void enter(self, const Example* example, const Draft* draft) noexcept nogil
     cdef void add_edge(self, Edge edge) noexcept nogil
     cdef void find_particles(self) noexcept nogil
-    cdef void trace(self, Pair* pair) noexcept nogil
-    cdef void describe(self, const vector[Edge]& edges) noexcept nogil
+    cdef void consult_guide(self, int index) noexcept nogil
+    cdef void describe(self, const vector[Edge]& edges, bint in_full) noexcept nogil
 
 
 cdef inline uint32_t odds_class(float odds) noexcept nogil:

@@ -3,8 +3,20 @@
 cimport cython
 from libcpp.algorithm cimport lower_bound, stable_sort
 
-from turboparse.reduce.trees.arcs cimport Arcs, read_arcs
-from turboparse.score.batch cimport Example, follow_heads
+from turboparse.decode.parts cimport search
+from turboparse.score.batch cimport ROLES, Candidates, Example, follow_heads
+from turboparse.score.hashing cimport hash_bytes
+from turboparse.treebank.sentence cimport DEPREL, Field, Sentence, field
+
+cdef float[CHANCE_LEVELS - 1] CHANCE_STEPS = [-3.5, -2.2, -1.2, -0.5, -0.16, -0.04]
+
+
+cdef uint32_t chance_level(float log_chance) noexcept nogil:
+    """From 1 to CHANCE_LEVELS."""
+    cdef uint32_t level = 1
+    for step in range(CHANCE_LEVELS - 1):
+        level += log_chance > CHANCE_STEPS[step]
+    return level
 
 
 cdef bint precedes(const Edge& one, const Edge& other) noexcept nogil:
@@ -18,13 +30,31 @@ cdef int given_label(const Draft* draft, int head, int mod) noexcept nogil:
     return first.label if first != end and first.head == head and first.mod == mod else NO_EDGE
 
 
-cdef void follow_guide(Example* example, Draft* draft, Arcs& arcs) noexcept nogil:
-    cdef int i, m
-    read_arcs(example.source, arcs)
-    for i in range(example.n - 1, -1, -1):
-        m = arcs.bottom_up[i] + 1
-        example.heads[m] = arcs.heads[m - 1] + 1
-        draft.depths[m] = draft.depths[example.heads[m]] + 1
+cdef void measure_depths(vector[Node]& tree) noexcept nogil:
+    """Climb from each word to one whose depth is known, then again to number the words on the way."""
+    cdef int m, at, depth
+    for m in range(1, <int>tree.size()):
+        at, depth = m, 0
+        while at and not tree[at].depth:
+            at, depth = tree[at].head, depth + 1
+        at, depth = m, depth + tree[at].depth
+        while at and not tree[at].depth:
+            tree[at].depth = depth
+            at, depth = tree[at].head, depth - 1
+
+
+cdef void copy_guide(const Example* parsed, Example* example, vector[Node]& tree) noexcept nogil:
+    cdef const Candidates* arcs = &parsed.candidates
+    cdef int m, h, arc
+    example.candidates, example.heads = parsed.candidates, parsed.found
+    tree.assign(example.n + 1, Node(0, 0, 0, 0))
+    for m in range(1, example.n + 1):
+        h = parsed.found[m]
+        arc = search(arcs.heads.data(), arcs.start[m], arcs.start[m + 1], h)
+        tree[m].head, tree[m].link = h, 2 * parsed.labels[m] + (h < m) + 1
+        tree[m].trust = chance_level(arcs.chances[arc]) if arc >= 0 else 0
+        example.words[m].role = min(parsed.labels[m], <int>ROLES - 1)
+    measure_depths(tree)
     follow_heads(example)
 
 
@@ -36,18 +66,35 @@ cdef class Drafts:
     def __len__(self):
         return len(self.batch)
 
-    def fill(self, sentences, bint guided):
-        """If `guided`, HEAD and DEPREL hold the guide's trees, and MISC their probabilities."""
+    def fill(self, sentences):
         self.batch.fill(sentences)
-        cdef size_t count = len(self.batch), number
-        cdef Arcs arcs
         self.drafts.clear()
-        self.drafts.resize(count)
+        self.drafts.resize(len(self.batch))
+
+    def follow_guide(self, Batch parsed not None, size_t first=0):
+        """Take the candidates, trees and labels that a parser found for the sentences from `first` on."""
+        cdef size_t count = len(parsed), i
+        if list(map(len, parsed.sentences)) != list(map(len, self.batch.sentences[first:first + count])):
+            raise ValueError("the guide has parsed other sentences")
         with nogil:
-            for number in range(count):
-                if guided:
-                    self.drafts[number].depths.assign(self.batch.examples[number].n + 1, 0)
-                    follow_guide(&self.batch.examples[number], &self.drafts[number], arcs)
+            for i in range(count):
+                copy_guide(&parsed.examples[i], &self.batch.examples[first + i], self.drafts[first + i].guide)
+
+    def follow_syntax(self, sentences):
+        """Take a second tree for each sentence from the HEAD and DEPREL of these."""
+        cdef vector[Node]* tree
+        cdef Sentence sentence
+        cdef Field label
+        cdef int m, h
+        if list(map(len, sentences)) != list(map(len, self.batch.sentences)):
+            raise ValueError("the syntactic trees are of other sentences")
+        for number, sentence in enumerate(sentences):
+            tree = &self.drafts[number].syntax
+            tree.assign(1, Node(0, 0, 0, 0))
+            for m, h in enumerate(sentence.tree_heads(), 1):
+                label = field(&sentence.words, m - 1, DEPREL)
+                tree.push_back(Node(h, 0, hash_bytes(label.text, label.size) + (h < m), 0))
+            measure_depths(tree[0])
 
     def give(self, graphs, dict numbers):
         """Each sentence's edges as (head, modifier, label). A label without a number becomes -1."""

@@ -1,4 +1,4 @@
-"""The graph parser's second stage: a softmax over each pair's labels and no edge, which keeps the likely labels."""
+"""The graph parser's second stage: a softmax over each pair's labels and no edge, to keep the likely ones."""
 
 cimport cython
 from libc.math cimport logf
@@ -44,7 +44,7 @@ cdef class EdgeLabeler(Task):
 
     cdef void enter(self, int number) noexcept nogil:
         self.scene.enter(&self.drafts.batch.examples[number], &self.drafts.drafts[number])
-        self.scene.describe(self.scene.draft.pairs)
+        self.scene.describe(self.scene.draft.pairs, True)
         self.chooser.features.start(self.scene.words, NO_WORD, self.scene.example.n)
 
     cdef inline uint32_t narrow_key(self, const Pair* pair) noexcept nogil:

@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from turboparse.ad3.semantic cimport SemanticDecoder
 from turboparse.ad3.semantic_parts cimport (
-    ARC, CO_PARENT, GRANDPARENT, KINDS, LABELLED_ARC, PREDICATE, SIBLING, SemanticKind, SemanticParts, has)
+    ARC, CO_PARENT, KINDS, LABELLED_ARC, PREDICATE, SIBLING, SemanticKind, SemanticParts, has)
 from turboparse.models.graphs.atoms cimport Pair, Scene, odds_class
 from turboparse.models.graphs.drafts cimport NO_EDGE, Draft, Drafts, Edge, given_label
 from turboparse.score.batch cimport NO_WORD, distance_class
@@ -21,12 +21,8 @@ cdef enum:
     PARTS_A_WORD = 150  # a sentence with more than this many, and MORE_PARTS, gets no second-order ones
     MORE_PARTS = 5000
 
-import os
-def knobs(t, m):
-    global TRUST, MISSED
-    TRUST, MISSED = t, m
-cdef float TRUST = float(os.environ.get("TRUST", 0.25))  # a labelled arc starts from this share of the labeler's log-odds
-cdef float MISSED = float(os.environ.get("MISSED", 0.6))  # the cost of a missing edge; a wrong one costs the rest of 1
+cdef float TRUST = 0.25  # a labelled arc starts from this share of the labeler's log-odds
+cdef float MISSED = 0.7  # the cost of a missing edge; a wrong one costs the rest of 1
 
 
 cdef struct Predicate:
@@ -134,7 +130,7 @@ cdef class GraphSearch(Task):
         cdef const Edge* options = self.scene.draft.options.data()
         cdef int arc, i, kind, first_join = self.parts.first[<int>SIBLING]
         self.scene.find_particles()
-        self.scene.describe(self.arcs)
+        self.scene.describe(self.arcs, True)
         self.labelled.resize(self.labels.size())
         for arc in range(<int>self.arcs.size()):
             for i in range(self.label_start[arc], self.label_start[arc + 1]):
@@ -165,8 +161,9 @@ cdef class GraphSearch(Task):
             first = self.parts.first[kind]
             if first < self.parts.first[kind + 1]:
                 (<Features>self.features[kind]).start(self.scene.words, NO_WORD, self.parts.n)
-                (<Features>self.features[kind]).score(table, self.described(kind, first),
-                                                      self.parts.first[kind + 1] - first, &self.parts.scores[first])
+                (<Features>self.features[kind]).score(
+                    table, self.described(kind, first), self.parts.first[kind + 1] - first,
+                    &self.parts.scores[first])
         cdef float* scores = self.parts.scores.data() + self.arcs.size()
         cdef const Edge* options = self.scene.draft.options.data()
         for i in range(<int>self.labels.size()):

@@ -1,20 +1,21 @@
 """The dependency parser whose trees guide the graph parser."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
-from turboparse.learn.loop import Trainer, folds
+from turboparse.learn.loop import Recipe, Trainer, folds
+from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.parser.stages import Parser
-from turboparse.models.parser.training import ParserOptions, train_parser
+from turboparse.models.parser.training import FOLDS, ParserOptions, train_parser
 from turboparse.reduce.graphs.encoding import GraphEncoding
+from turboparse.score.task import Task
+from turboparse.score.weights import Weights
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import Sentence
 
-log = logging.getLogger("turboparse")
+FOLD_EPOCHS = 3  # more would cost much, and only teach the graph parser a little more trust
 
-FOLDS = 3
+Fold = tuple[list[int], range]  # seen, held out
 
 
 def guide_trees(graphs: Sequence[Graph], syntactic: bool) -> list[Sentence]:
@@ -24,34 +25,53 @@ def guide_trees(graphs: Sequence[Graph], syntactic: bool) -> list[Sentence]:
     return list(map(GraphEncoding(scheme="dfs", format="sdp").approximate, graphs))
 
 
-@contextmanager
-def _silence() -> Iterator[None]:
-    """A fold would only repeat what training on all the data has said."""
+@dataclass(frozen=True)
+class _FoldingTrainer(Trainer):
+    """Learns each table again without each fold. The pruners ask for the same tables, and get these."""
 
-    def refuse(record: logging.LogRecord) -> bool:
-        return False
+    folds: Sequence[Fold] = ()
+    by_name: dict[tuple[str, tuple[int, ...]], Weights] = field(default_factory=dict)
+    by_whole: dict[Weights, list[Weights]] = field(default_factory=dict)
 
-    log.addFilter(refuse)
-    try:
-        yield
-    finally:
-        log.removeFilter(refuse)
+    def fit(
+        self,
+        name: str,
+        make_task: Callable[[], Task],
+        examples: Sequence[int],
+        recipe: Recipe,
+        evaluate: Callable[[Weights], float] | None = None,
+    ) -> Weights:
+        if known := self.by_name.get((name, tuple(examples))):
+            return known
+        whole = super().fit(name, make_task, examples, recipe, evaluate)
+        if len(examples) == self.folds[-1][1].stop:
+            self.by_whole[whole] = []
+            brief = replace(recipe, epochs=min(recipe.epochs, FOLD_EPOCHS))
+            for fold, (seen, _) in enumerate(self.folds, 1):
+                part = super().fit(f"{name}, fold {fold}", make_task, seen, brief)
+                self.by_name[f"{name}, fold {fold}", tuple(seen)] = part
+                self.by_whole[whole].append(part)
+        return whole
 
-
-def _renamed(trainer: Trainer, prefix: str) -> Trainer:
-    return replace(trainer, progress=lambda name, *counts: trainer.progress(f"{prefix}: {name}", *counts))
+    def without_fold(self, parser: Parser, fold: int) -> Parser:
+        return replace(
+            parser,
+            pruners=[replace(one, weights=self.by_whole[one.weights][fold]) for one in parser.pruners],
+            trees=replace(parser.trees, weights=self.by_whole[parser.trees.weights][fold]),
+            labeler=replace(parser.labeler, weights=self.by_whole[parser.labeler.weights][fold]),
+        )
 
 
 def train_guide(
     trees: Sequence[Sentence], dev: Sequence[Sentence], options: ParserOptions, trainer: Trainer
-) -> tuple[Parser, list[Sentence]]:
-    """The guide, and the training sentences as parsed by guides that have not seen them."""
-    guide = train_parser(trees, dev, options, _renamed(trainer, "guide"))
-    parsed: list[Sentence] = []
-    for fold, (seen, held_out) in enumerate(folds(len(trees), FOLDS), 1):
-        others, parser = [trees[number] for number in seen], guide
-        if max(map(len, others)) > 1:  # else there is no arc to learn from
-            with _silence():
-                parser = train_parser(others, [], options, _renamed(trainer, f"guide, fold {fold}"))
-        parsed += parser.worker().parse(trees[held_out.start : held_out.stop], probabilities=True)[0]
-    return guide, parsed
+) -> tuple[Parser, Drafts]:
+    """The guide, and the training sentences as parsed by weights that have not seen them."""
+    folding = _FoldingTrainer(**vars(trainer), folds=folds(len(trees), FOLDS))
+    guide = train_parser(trees, dev, options, folding)
+    drafts = Drafts(guide.lexicon)
+    drafts.fill(trees)
+    for fold, (_, held_out) in enumerate(folding.folds):
+        worker = folding.without_fold(guide, fold).make_worker()
+        worker.parse(trees[held_out.start : held_out.stop])
+        drafts.follow_guide(worker.batch, held_out.start)
+    return guide, drafts

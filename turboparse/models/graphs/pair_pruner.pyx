@@ -45,7 +45,7 @@ cdef class PairPruner(Task):
         for h in range(max(1, m - WINDOW), min(self.scene.example.n, m + WINDOW) + 1):
             if h != m:
                 self.edges.push_back(Edge(h, m, NO_EDGE, 0))
-        self.scene.describe(self.edges)
+        self.scene.describe(self.edges, False)
         self.scores.resize(self.edges.size())
         self.features.score(table, self.scene.pairs.data(), self.edges.size(), self.scores.data())
         for h in range(<int>self.scores.size()):
@@ -80,7 +80,8 @@ cdef class PairPruner(Task):
                     self.ranked.push_back(-score)
             least = least_odds
             if self.ranked.size() > MOST_PREDICATES:
-                nth_element(self.ranked.begin(), self.ranked.begin() + <int>MOST_PREDICATES, self.ranked.end())
+                nth_element(self.ranked.begin(), self.ranked.begin() + <int>MOST_PREDICATES,
+                            self.ranked.end())
                 least = -self.ranked[MOST_PREDICATES]
             for i in range(<int>self.edges.size()):
                 if self.scores[i] > least:

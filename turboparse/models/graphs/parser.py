@@ -2,20 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.graphs.edge_labeler import EdgeLabeler
 from turboparse.models.graphs.graph_search import GraphSearch
 from turboparse.models.graphs.pair_pruner import PairPruner
 from turboparse.models.graphs.word_tagger import WordTagger, with_tops
+from turboparse.models.model import Model
 from turboparse.models.parser.stages import Parser
 from turboparse.models.per_thread import PerThread
 from turboparse.models.unaries.menus import Menus
 from turboparse.reduce.graphs.encoding import FRAME, IDLE
-from turboparse.reduce.misc import with_items
 from turboparse.score.weights import Weights
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import DEPREL, HEAD, Sentence
+
+
+def syntax_annotator(model: Model) -> Annotator:
+    """Where it can, the model parses from its own tags, which the graphs' need not resemble."""
+    return Annotator(model, ParseOptions(retag=model.tagger is not None))
 
 
 @dataclass
@@ -48,6 +55,11 @@ class GraphParser(PerThread["GraphParserWorker"]):
     edges: EdgeStage
     graphs: GraphStage
     tagger: WordTagger
+    syntax: Model | None = None  # a dependency model, whose trees are features
+
+    @cached_property
+    def syntax_annotator(self) -> Annotator | None:
+        return self.syntax and syntax_annotator(self.syntax)
 
     def make_worker(self) -> "GraphParserWorker":
         return GraphParserWorker(self)
@@ -58,6 +70,8 @@ class GraphParserWorker:
         labels = range(len(parser.edges.menus.names))
         if not all(label in labels for label in parser.graphs.unique_labels):
             raise ValueError("the graph parser's stages do not fit together")
+        if parser.syntax:
+            parser.syntax.check()
         self.parser, self.guide, self.tagger = parser, parser.guide.worker(), parser.tagger.worker()
         self.drafts = Drafts(parser.guide.lexicon)
         self.pruner = PairPruner(self.drafts, parser.pairs.templates)
@@ -67,8 +81,11 @@ class GraphParserWorker:
     def parse(self, sentences: Sequence[Sentence]) -> list[Graph]:
         """Only words, lemmas and tags are read; any analysis in the input is ignored and replaced."""
         parser = self.parser
-        guided, _ = self.guide.parse(sentences, probabilities=True)
-        self.drafts.fill(guided, guided=True)
+        guided, _ = self.guide.parse(sentences)
+        self.drafts.fill(guided)
+        self.drafts.follow_guide(self.guide.batch)
+        if parser.syntax_annotator:
+            self.drafts.follow_syntax(parser.syntax_annotator(sentences))
         self.pruner.run(parser.pairs.weights, parser.pairs.least_odds)
         self.labeler.run(parser.edges.weights, parser.edges.least_chance)
         self.search.run(parser.graphs.weights)
@@ -76,7 +93,6 @@ class GraphParserWorker:
         tags = self.tagger.tag(guided, [with_tops(edges, tops) for edges, tops in found])
         graphs = []
         for sentence, (edges, tops), own in zip(guided, found, tags, strict=True):
-            sentence = with_items(sentence, None)
             if not parser.syntactic:
                 sentence = sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(sentence)))
             frames = [frame or "_" for frame in own[FRAME]] if FRAME in own else None

@@ -62,7 +62,8 @@ cdef class TagSearch(Task):
         for m in range(1, self.scene.example.n + 1):
             word.this_word = m
             if self.menu(m).size() > 1:
-                loss += self.chooser.teach(lesson.table, &word, self.menu(m)[0], self.gold[number][m - 1], gradient)
+                loss += self.chooser.teach(lesson.table, &word, self.menu(m)[0], self.gold[number][m - 1],
+                                           gradient)
         return loss
 
     def keys(self):
@@ -70,7 +71,8 @@ cdef class TagSearch(Task):
         keys = []
         for number in range(len(self.drafts)):
             self.enter(number)
-            keys += [(self.narrow_key(m), self.scene.words[m].word.pos) for m in range(1, self.scene.example.n + 1)]
+            for m in range(1, self.scene.example.n + 1):
+                keys.append((self.narrow_key(m), self.scene.words[m].word.pos))
         return keys
 
     def run(self, Weights weights not None):
@@ -86,6 +88,6 @@ cdef class TagSearch(Task):
                 answers[number].reserve(self.scene.example.n)
                 for m in range(1, self.scene.example.n + 1):
                     word.this_word, menu = m, self.menu(m)
-                    answers[number].push_back(
-                        self.chooser.choose(&weights.table, &word, menu[0]) if menu.size() > 1 else menu.front())
+                    answers[number].push_back(menu.front() if menu.size() == 1
+                                              else self.chooser.choose(&weights.table, &word, menu[0]))
         return [[self.names[m] for m in answers[number]] for number in range(answers.size())]

@@ -40,7 +40,7 @@ def train_word_tagger(
     """`tags` has each sentence's values by layer."""
     labels = [label for label, _ in Counter(edge[2] for edge in chain(*edges)).most_common()]
     drafts = Drafts(lexicon)
-    drafts.fill(sentences, guided=False)
+    drafts.fill(sentences)
     drafts.give(edges, {label: number for number, label in enumerate(labels)})
     keys = TagSearch(drafts, WORD_TAGS, learn_menus([], 0)).keys()
     layers = {}
@@ -67,7 +67,7 @@ def train_graph_tags(
     trainer: Trainer,
     lexicon: Lexicon | None = None,
 ) -> GraphTags:
-    """From encoded graphs. `lexicon` is the parser's, where there is one; it saves learning the same again."""
+    """From encoded graphs. `lexicon` is the parser's, if any, which saves learning the same again."""
     edges, tags = list(map(spelled_edges, sentences)), list(map(encoding.word_tags, sentences))
     tagger = train_word_tagger(sentences, edges, tags, lexicon or learn_lexicon(sentences), trainer)
     if dev and FRAME in tagger.layers:

@@ -4,17 +4,18 @@ from turboparse.score.templates import lines
 
 # Every pair of words is scored with these.
 PAIRS = lines("""
-    path side trust, steps distance head.trust mod.trust, tag_path head.pos mod.pos side, steps head.link mod.link side
-    head.pos mod.pos distance, head.pos mod.pos side like_head like_mod commas, head.key mod.key side
-    head.pos head+1.pos mod-1.pos mod.pos side, head-1.pos head.pos mod.pos mod+1.pos side
-    head.lemma mod.pos side, head.pos mod.lemma side, head.key mod.link distance
-    head.link head.all_below head.pos side, head.pos mod-1.key mod.pos side like_mod
-    head-1.key head.pos mod.pos side, head.pos head+1.key mod.pos side like_mod
+    path side trust, lean role, steps distance lean, tag_path head.pos mod.pos side
+    steps head.link mod.link side, head.pos mod.pos distance, head.pos mod.pos side like_head like_mod commas
+    head.key mod.key side, head.pos head+1.pos mod-1.pos mod.pos side
+    head-1.pos head.pos mod.pos mod+1.pos side, head.lemma mod.pos side, head.pos mod.lemma side
+    head.key mod.link distance, head.link head.all_below head.pos side
+    head.pos mod-1.key mod.pos side like_mod, head.pos head+1.key mod.pos side like_mod
 """)
 
 EDGES = lines("""
-    path trust, steps head.trust mod.trust side, steps trust head.pos mod.pos, head.trust head.link mod.pos side
-    mod.trust mod.link head.pos side
+    lean, lean role side, chance head.pos mod.pos, crossed rivals side chance, nesting distance
+    path trust, steps head.trust mod.trust side, steps trust head.pos mod.pos
+    head.trust head.link mod.pos side, mod.trust mod.link head.pos side
     odds, odds steps side, path, path head.pos mod.pos, path head.lemma, path mod.lemma, path via.lemma
     path head.all_below, path mod.all_below, path distance, tag_path head.pos mod.pos side
     path mod.marker, path head.marker, steps head.link mod.link side, steps via.key head.pos mod.pos
@@ -41,16 +42,18 @@ ARC = lines("""
     head.tag mod.tag side like_head like_mod commas, tag_path head.pos mod.pos side
     head.pos head+1.pos mod-1.pos mod.pos side, head-1.pos head.pos mod.pos mod+1.pos side
     head.pos head+1.pos mod.pos mod+1.pos side, head-1.pos head.pos mod-1.pos mod.pos side
-    head.pos mod.pos side between
+    head.pos mod.pos side between, lean, lean steps role, chance head.pos mod.pos, crossed distance chance
+    nesting head.pos side, alike role side, head.pos mod.pos side open_between
 """)
 
 LABELLED_ARC = lines("""
     label, label odds, label best_label best_odds, label path, label head.lemma side, label mod.lemma side
-    label head.tag mod.tag side, label head.lemma mod.lemma, label distance head.pos, label mod.marker head.lemma
-    label head.all_outgoing head.pos side, label mod.all_incoming mod.pos, label head.all_incoming head.pos
-    label mod.all_outgoing mod.pos, label head.all_outgoing head.lemma, label head.is_top mod.is_top head.pos mod.pos
-    label head.source mod.pos, label head.pos mod.source, label head.pos mod.target, label head.lemma head.particle
-    label head-1.key head.pos side, label head+1.key head.pos side, label mod-1.key mod.pos, label mod+1.key mod.pos
+    label head.tag mod.tag side, label head.lemma mod.lemma, label distance head.pos, label lean role
+    label mod.marker head.lemma, label head.all_outgoing head.pos side, label mod.all_incoming mod.pos
+    label head.all_incoming head.pos, label mod.all_outgoing mod.pos, label head.all_outgoing head.lemma
+    label head.is_top mod.is_top head.pos mod.pos, label head.source mod.pos, label head.pos mod.source
+    label head.pos mod.target, label head.lemma head.particle, label head-1.key head.pos side
+    label head+1.key head.pos side, label mod-1.key mod.pos, label mod+1.key mod.pos, label alike
 """)
 
 PREDICATE = lines("""
@@ -69,8 +72,13 @@ FORK = lines("""
     one_label other_label one.pos other.pos one+1.key other-1.key
 """)
 
-FIRST_ORDER = {"arc": ARC, "labelled_arc": LABELLED_ARC, "predicate": PREDICATE}
-SECOND_ORDER = {**FIRST_ORDER, "sibling": FORK, "grandparent": FORK, "co_parent": FORK}
+# With a syntactic tree beside the guide's, these join EDGES, ARC and LABELLED_ARC.
+SYNTAX = lines("""
+    syntax_path, syntax_path head.pos mod.pos, syntax_path head.lemma, syntax_path mod.lemma
+    syntax_steps lean, syntax_path steps trust, syntax_steps head.syntax_link mod.syntax_link side
+    syntax_path head.syntax_below, syntax_steps distance head.pos
+""")
+LABELLED_SYNTAX = lines("label syntax_path, label syntax_steps odds, label head.syntax_link mod.syntax_link")
 
 WORD_TAGS = lines("""
     this.tag, this.form this.pos, this.lemma, this.lemma this.pos, this.suffix this.pos, this.shape this.pos
@@ -81,3 +89,13 @@ WORD_TAGS = lines("""
     this-1.key this.pos, this+1.key this.pos, this.lemma this-1.lemma, this.lemma this+1.lemma
     this-1.pos this.pos this+1.pos, this.pos this.outgoing, this.pos this.incoming
 """)
+
+
+def edge_templates(syntax: bool) -> list[str]:
+    return EDGES + SYNTAX * syntax
+
+
+def part_templates(second_order: bool, syntax: bool) -> dict[str, list[str]]:
+    parts = {"arc": ARC + SYNTAX * syntax, "labelled_arc": LABELLED_ARC + LABELLED_SYNTAX * syntax}
+    forks = ("sibling", "grandparent", "co_parent") * second_order
+    return parts | {"predicate": PREDICATE} | dict.fromkeys(forks, FORK)

@@ -18,20 +18,20 @@ from turboparse.models.graphs.edge_labeler import EdgeLabeler
 from turboparse.models.graphs.graph_search import GraphSearch
 from turboparse.models.graphs.guide import guide_trees, train_guide
 from turboparse.models.graphs.pair_pruner import PairPruner
-from turboparse.models.graphs.parser import EdgeStage, GraphParser, GraphStage, PairStage
+from turboparse.models.graphs.parser import EdgeStage, GraphParser, GraphStage, PairStage, syntax_annotator
 from turboparse.models.graphs.tag_training import train_word_tagger
 from turboparse.models.graphs.word_tagger import Edges, with_tops
+from turboparse.models.model import Model
 from turboparse.models.parser.training import ParserOptions
 from turboparse.models.unaries.menus import learn_menus
 from turboparse.reduce.graphs.encoding import FRAME, IDLE, YES
-from turboparse.score.lexicon import Lexicon
 from turboparse.score.weights import Weights
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import HEAD, Sentence
+from turboparse.treebank.sentence import HEAD
 
 log = logging.getLogger("turboparse")
 
-FOLDS = 4
+FOLDS = 3
 LEAST_ODDS = -5.0
 LEAST_CHANCE = 0.01
 PAIR_RECIPE = Recipe(0, epochs=2, rate=0.2)
@@ -68,9 +68,8 @@ def unique_roles(graphs: Sequence[Edges]) -> set[str]:
 class _Split:
     """Sentences with the guide's trees, and their gold edges."""
 
-    def __init__(self, lexicon: Lexicon, guided: Sequence[Sentence], graphs: Sequence[Graph]) -> None:
-        self.drafts, self.edges = Drafts(lexicon), list(map(_edges, graphs))
-        self.drafts.fill(guided, guided=True)
+    def __init__(self, drafts: Drafts, graphs: Sequence[Graph]) -> None:
+        self.drafts, self.edges = drafts, list(map(_edges, graphs))
         self.words, self.gold = sum(map(len, graphs)), sum(map(len, self.edges))
 
     def number(self, labels: list[str]) -> None:
@@ -115,18 +114,18 @@ class _Run:
         self.train.report("edge pruner", "pairs")
         return PairStage(templates.PAIRS, weights, LEAST_ODDS)
 
-    def edges(self) -> EdgeStage:
+    def edges(self, features: list[str]) -> EdgeStage:
         labels = ["", *dict.fromkeys(edge[2] for edge in chain(*self.train.edges))]
         self.train.number(labels)
-        examples = EdgeLabeler(self.train.drafts, templates.EDGES, learn_menus([], 0)).examples(labels)
+        examples = EdgeLabeler(self.train.drafts, features, learn_menus([], 0)).examples(labels)
         menus = learn_menus(examples, COMMON_TAG_PAIR)
         self.train.number(menus.names)
         self.dev.number(menus.names)
         recipe = replace(EDGE_RECIPE, bits=table_bits(12 * self.train.words, 17))
-        stage = partial(EdgeLabeler, templates=templates.EDGES, menus=menus)
+        stage = partial(EdgeLabeler, templates=features, menus=menus)
         weights = self.jackknife("edge labeler", stage, recipe, LEAST_CHANCE)
         self.train.report("edge labeler", "options")
-        return EdgeStage(templates.EDGES, menus, weights, LEAST_CHANCE)
+        return EdgeStage(features, menus, weights, LEAST_CHANCE)
 
     def graphs(self, labels: list[str], parts: dict[str, list[str]], epochs: int) -> GraphStage:
         roles = unique_roles(self.train.edges)
@@ -150,22 +149,34 @@ class _Run:
 
 
 def train_graph_parser(
-    graphs: Sequence[Graph], dev: Sequence[Graph], options: ParserOptions, trainer: Trainer
+    graphs: Sequence[Graph],
+    dev: Sequence[Graph],
+    options: ParserOptions,
+    trainer: Trainer,
+    syntax: Model | None = None,
 ) -> GraphParser:
     """`options` are the guide's; the preset `basic` also leaves out the graph's second-order parts."""
     if not any(head != mod for graph in graphs for head, mod, _ in graph.edges):
         raise TurboparseError("no training graph has an edge between two words")
+    words, dev_words = ([graph.sentence for graph in split] for split in (graphs, dev))
+    trees = syntax_annotator(syntax)(words + dev_words) if syntax else []
     syntactic = all(graph.sentence.has(HEAD) for graph in graphs)
     log.info(
         "the guide learns %s", "the syntactic trees" if syntactic else "trees that approximate the graphs"
     )
     dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
-    guide, guided = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
-    guided_dev, _ = guide.worker().parse([graph.sentence for graph in dev], probabilities=True)
-    train = _Split(guide.lexicon, guided, graphs)
-    run = _Run(train, _Split(guide.lexicon, guided_dev, dev), trainer)
-    pairs, edges = run.pairs(), run.edges()
-    parts = templates.FIRST_ORDER if options.preset == "basic" else templates.SECOND_ORDER
+    guide, drafts = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
+    dev_drafts = Drafts(guide.lexicon)
+    dev_drafts.fill(guide.worker().parse(dev_words)[0])
+    dev_drafts.follow_guide(guide.worker().batch)
+    if syntax:
+        drafts.follow_syntax(trees[: len(words)])
+        dev_drafts.follow_syntax(trees[len(words) :])
+    run = _Run(_Split(drafts, graphs), _Split(dev_drafts, dev), trainer)
+    pairs, edges = run.pairs(), run.edges(templates.edge_templates(bool(syntax)))
+    parts = templates.part_templates(options.preset != "basic", bool(syntax))
     search = run.graphs(edges.menus.names, parts, options.epochs)
-    tagger = train_word_tagger(guided, train.edges, list(map(_word_tags, graphs)), guide.lexicon, trainer)
-    return GraphParser(guide, syntactic, pairs, edges, search, tagger)
+    tagger = train_word_tagger(words, run.train.edges, list(map(_word_tags, graphs)), guide.lexicon, trainer)
+    return GraphParser(
+        guide, syntactic, pairs, edges, search, tagger, syntax and replace(syntax, tokeniser=None)
+    )

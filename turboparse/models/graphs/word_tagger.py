@@ -59,7 +59,7 @@ class WordTaggerWorker:
 
     def tag(self, sentences: Sequence[Sentence], edges: Iterable[Edges]) -> list[dict[str, list[str]]]:
         """For each sentence, by layer, a value for each word, "" for none."""
-        self.drafts.fill(sentences, guided=False)
+        self.drafts.fill(sentences)
         self.drafts.give(edges, self.numbers)
         tags: list[dict[str, list[str]]] = [{} for _ in sentences]
         for name, layer in self.layers.items():
