@@ -77,6 +77,7 @@ def test_dictionaries_and_stacking(train, toy, tmp_path):
         ("train.conllu --dev dev.sdp", "this is a graph"),
         ("train.conllu --dev missing.conllu", "No such file"),
         ("train.mrg --dev dev.conllu", "not a constituent tree"),
+        ("train.sdp --syntax train.conllu", "not a turboparse model"),
         ("train.mrg --route direct", "is for graphs"),
         ("train.mrg --cycles 2", "needs --grammar latent"),
         ("train.mrg --grammar pcfg --epochs 2", "leave out --epochs"),

@@ -87,6 +87,7 @@ def grammar_options(given: dict[str, Any]) -> "GrammarOptions | None":
 
 
 def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOptions":
+    from turboparse.models import load
     from turboparse.models.parser.training import ParserOptions
     from turboparse.models.tagger.dictionaries import from_clusters, read_paths
     from turboparse.models.training import TrainingOptions
@@ -113,6 +114,7 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
         grammar,
         formats.read(texts, None, encoding).sentences() if grammar and texts else (),
         given["supertags"],
+        load(given["syntax"]) if given["syntax"] else None,
     )
 
 
@@ -182,6 +184,9 @@ def training_options(given: dict[str, Any], encoding: str | None) -> "TrainingOp
     type=click.Choice(["direct", "tree"]),
     help="Parse graphs directly (the default), or by approximating trees. "
     "With it, CoNLL files give their graphs: DEPS, or predicates.",
+)
+@click.option(
+    "--syntax", type=options.PATH, metavar="MODEL", help="For graphs: use this model's trees as features."
 )
 @click.option(
     "--grammar", type=click.Choice(GRAMMARS), help="Parse constituents with a grammar, not by reduction."

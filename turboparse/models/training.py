@@ -45,6 +45,7 @@ class TrainingOptions:
     grammar: "GrammarOptions | None" = None
     tagged_text: Iterable[Sentence] = ()  # for a grammar's lexicon
     supertags: str | None = None  # M1, M2 or M3
+    syntax: Model | None = None  # a dependency model, whose trees the direct graph parser reads
 
     def __post_init__(self) -> None:
         parser = self.parser
@@ -79,6 +80,10 @@ def train(
         gold.encoding.head_rules  # noqa: B018 (if they were lost, say so before the long work)
     if gold.graphs and (options.supertags or options.parser.delexicalised):
         raise TurboparseError("for graphs, --supertags and --delexicalised need `--route tree`")
+    if options.syntax and not gold.graphs:
+        raise TurboparseError("--syntax is for graphs, with `--route direct`")
+    if options.syntax and options.syntax.kind != "sentence":
+        raise TurboparseError(f"{options.syntax.path}: --syntax needs a model of dependency trees")
     for name in options.tagger.evidence.hints:
         if not any(has_hint(sentence, name) for sentence in gold.sentences):
             raise TurboparseError(f"--stack {name}: the training data fills no such tag column or MISC item")
@@ -134,7 +139,7 @@ def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Itera
             len(gold.sentences),
         ]
     )
-    yield str(options.supertags).encode()
+    yield to_bytes([options.supertags, options.syntax])
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:
         yield str((graph.edges, graph.tops, graph.frames, graph.idle_predicates)).encode()
@@ -197,7 +202,7 @@ def _learn_graphs(
         [replace(graph, sentence=sentence) for graph, sentence in zip(*split, strict=True)]
         for split in ((gold.graphs, tagged.sentences), (gold.dev_graphs, tagged.dev))
     )
-    model.graph_parser = train_graph_parser(graphs, dev, options.parser, trainer)
+    model.graph_parser = train_graph_parser(graphs, dev, options.parser, trainer, options.syntax)
 
 
 def _learn_grammar(

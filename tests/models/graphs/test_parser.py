@@ -9,9 +9,13 @@ from tests.reduce.samples import graph_of, random_graph
 from turboparse.errors import TurboparseError
 from turboparse.learn.loop import Trainer
 from turboparse.models.file import read_file, to_bytes, write_file
+from turboparse.models.graphs.guide import train_guide
 from turboparse.models.graphs.parser import GraphParser
 from turboparse.models.graphs.training import train_graph_parser, unique_roles
-from turboparse.models.parser.training import ParserOptions
+from turboparse.models.inventory import learn_inventory
+from turboparse.models.model import Model
+from turboparse.models.parser.stages import ParserWorker
+from turboparse.models.parser.training import ParserOptions, train_parser
 from turboparse.treebank.sentence import DEPREL, DEPS, FORM, HEAD, MISC, XPOS, Sentence
 
 
@@ -56,6 +60,31 @@ def test_an_analysis_in_the_input_is_ignored_and_replaced(parser):
 def test_syntactic_trees_train_the_guide_and_are_predicted():
     graphs = [replace(graph, sentence=chain_tree(graph.sentence, "next")) for graph in graph_bank()]
     assert train(graphs * 20, graph_bank()).worker().parse(words(graph_bank())) == graphs
+
+
+def test_a_second_parsers_trees_are_features_and_the_inputs_are_not(tmp_path):
+    trees = [chain_tree(one, "next") for one in words(graph_bank())]
+    syntax = Model({}, learn_inventory(trees), parser=train_parser(trees * 5, [], ParserOptions(), Trainer()))
+    trained = train_graph_parser(graph_bank() * 20, graph_bank(), ParserOptions(), Trainer(), syntax)
+    write_file(trained, tmp_path / "model")
+    parser = read_file(GraphParser, tmp_path / "model")[0]
+    assert "syntax_path" in parser.edges.templates
+    assert parser.worker().parse([chain_tree(one, "planted") for one in trees]) == graph_bank()
+
+
+def test_the_guide_has_not_seen_the_sentences_that_it_parses_for_training(monkeypatch):
+    """Only the last fold has the label `late`, so no honest guide can give it there."""
+    sentence, labels = words(graph_bank())[0], []
+    parse = ParserWorker.parse
+
+    def spy(self, sentences):
+        labels.extend(one.column(DEPREL)[1] for one in parse(self, sentences)[0])
+
+    monkeypatch.setattr(ParserWorker, "parse", spy)
+    late = chain_tree(sentence.replace({FORM: ["a", "b"], XPOS: ["A", "B"]}), "late")
+    guide, _ = train_guide([chain_tree(sentence, "early")] * 30 + [late] * 10, [], ParserOptions(), Trainer())
+    assert labels == ["early"] * 40
+    assert parse(guide.worker(), [late])[0][0].column(DEPREL)[1] == "late"
 
 
 def test_threads_and_batches_change_nothing():

@@ -8,12 +8,13 @@ from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.parser.stages import Parser
 from turboparse.models.parser.training import FOLDS, ParserOptions, train_parser
 from turboparse.reduce.graphs.encoding import GraphEncoding
+from turboparse.score.pruner import Pruner
 from turboparse.score.task import Task
 from turboparse.score.weights import Weights
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import Sentence
 
-FOLD_EPOCHS = 3  # more would cost much, and only teach the graph parser a little more trust
+FOLD_EPOCHS = 3  # for a fold's trees and labels, which only need to err as the guide will
 
 Fold = tuple[list[int], range]  # seen, held out
 
@@ -30,7 +31,7 @@ class _FoldingTrainer(Trainer):
     """Learns each table again without each fold. The pruners ask for the same tables, and get these."""
 
     folds: Sequence[Fold] = ()
-    by_name: dict[tuple[str, tuple[int, ...]], Weights] = field(default_factory=dict)
+    known: dict[tuple[str, tuple[int, ...], Recipe], Weights] = field(default_factory=dict)
     by_whole: dict[Weights, list[Weights]] = field(default_factory=dict)
 
     def fit(
@@ -41,15 +42,16 @@ class _FoldingTrainer(Trainer):
         recipe: Recipe,
         evaluate: Callable[[Weights], float] | None = None,
     ) -> Weights:
-        if known := self.by_name.get((name, tuple(examples))):
-            return known
+        if weights := self.known.get((name, tuple(examples), recipe)):
+            return weights
         whole = super().fit(name, make_task, examples, recipe, evaluate)
         if len(examples) == self.folds[-1][1].stop:
             self.by_whole[whole] = []
-            brief = replace(recipe, epochs=min(recipe.epochs, FOLD_EPOCHS))
+            if not isinstance(make_task(), Pruner):
+                recipe = replace(recipe, epochs=min(recipe.epochs, FOLD_EPOCHS))
             for fold, (seen, _) in enumerate(self.folds, 1):
-                part = super().fit(f"{name}, fold {fold}", make_task, seen, brief)
-                self.by_name[f"{name}, fold {fold}", tuple(seen)] = part
+                part = super().fit(f"{name}, fold {fold}", make_task, seen, recipe)
+                self.known[f"{name}, fold {fold}", tuple(seen), recipe] = part
                 self.by_whole[whole].append(part)
         return whole
 

@@ -155,15 +155,21 @@ def train_graph_parser(
     trainer: Trainer,
     syntax: Model | None = None,
 ) -> GraphParser:
-    """`options` are the guide's; the preset `basic` also leaves out the graph's second-order parts."""
+    """`options` are the guide's; the preset `basic` also leaves out the graph's second-order parts.
+
+    The trees of `syntax`, a dependency model, become features, so the graph parser keeps that model.
+    """
     if not any(head != mod for graph in graphs for head, mod, _ in graph.edges):
         raise TurboparseError("no training graph has an edge between two words")
     words, dev_words = ([graph.sentence for graph in split] for split in (graphs, dev))
     trees = syntax_annotator(syntax)(words + dev_words) if syntax else []
     syntactic = all(graph.sentence.has(HEAD) for graph in graphs)
-    log.info(
-        "the guide learns %s", "the syntactic trees" if syntactic else "trees that approximate the graphs"
-    )
+    guided_by = "syntactic trees" if syntactic else "trees that approximate the graphs"
+    log.info("the direct route, guided by a parser of %s", guided_by)
+    if loops := sum(head == mod for graph in graphs for head, mod, _ in graph.edges):
+        log.warning(
+            "the parser will predict no edge from a word to itself; the training graphs have %d", loops
+        )
     dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
     guide, drafts = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
     dev_drafts = Drafts(guide.lexicon)
