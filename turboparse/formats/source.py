@@ -12,7 +12,7 @@ from turboparse.errors import InputError
 from turboparse.formats import limits
 from turboparse.formats.lines import after_last_blank_line, count_lines
 
-CHUNK_BYTES = 1 << 17
+CHUNK_BYTES = 1 << 19
 LINE_ENDS = "only LF or CRLF ends a line"
 STDIN_NAME = "<stdin>"
 GZIP_MAGIC = b"\x1f\x8b"

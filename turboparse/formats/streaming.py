@@ -19,7 +19,7 @@ from turboparse.formats.table import format_named, output_format, split_name
 
 log = logging.getLogger("turboparse")
 
-BATCH_ITEMS = 128
+BATCH_ITEMS = 512  # enough for each stage of a model to bring its weights into the cache
 
 Transform = Callable[[list[Any]], Sequence[Item]]
 # Chooses the output format from the input's format and its first item, where the user has not.
