@@ -131,24 +131,29 @@ PARTS = {
     "crossing": CROSSING,
 }
 
-LINK = lines("""
-    side, mod.form side, mod.lemma mod.pos side, mod.morph side, head.lemma side, head.morph side
-    head.pos mod.pos distance, head.tag mod.tag side, head.key mod.key side, head.lemma mod.lemma
-    head.lemma mod.tag side, head.pos mod.lemma side, mod.suffix mod.pos side, head.shape mod.shape side
-    head.suffix head.pos mod.pos side, mod.prefix mod.pos
-    mod.marker mod.pos head.pos side, mod.marker head.lemma, mod.marker mod.lemma, mod.marker mod.second_marker mod.tag
-    head.marker head.tag mod.tag side, head.marker head.second_marker mod.pos side
-    mod.first mod.pos head.pos side, mod.last mod.pos side, mod.before mod.pos side, mod.after mod.pos side
-    mod-1.key mod.pos side, mod+1.key mod.pos side, head-1.key head.pos mod.pos side, head+1.key head.pos mod.pos side
-    mod-1.pos mod.pos mod+1.pos head.pos side, head.first head.last head.pos mod.pos side
-    head.pos mod.pos side rank further, head.tag mod.pos side opposite, head.pos mod.pos size commas side
-    head.pos inner.tag mod.tag side, head.pos outer.tag mod.tag side, inner.key mod.key side, outer.key mod.key side
-    head.lemma outer.pos mod.pos side, head.lemma inner.pos mod.pos side, head.pos inner.pos outer.pos mod.pos side
-    grand.pos head.tag mod.pos side, grand.lemma head.pos mod.pos side, head.governor head.marker mod.key side
-    left.key mod.pos side, right.key mod.pos side
-    below_all mod.pos side, below_first below_last head.pos side
-    mod.pos side below, mod.pos side mod.values, mod.pos side head.values, head.pos mod.pos side agreement
-    mod.pos side head.children
+BASIC_LINK = lines("""
+    below_all mod.pos side, below_first below_last head.pos side, grand.lemma head.pos mod.pos side
+    head-1.key head.pos mod.pos side, head.governor head.marker mod.key side
+    head.lemma inner.pos mod.pos side, head.lemma mod.lemma, head.lemma mod.tag side, head.lemma side
+    head.morph side, head.tag mod.tag side, inner.closing mod.opening side
+    inner.marker inner.pos mod.pos side, left-1.form side, left.form side, left.key mod.pos side
+    mod-1.pos mod.pos mod+1.pos head.pos side, mod.form side, mod.lemma mod.pos side, mod.marker head.lemma
+    mod.marker mod.lemma, mod.marker mod.pos head.pos side, mod.marker mod.second_marker mod.tag
+    mod.morph side, mod.shape mod-1.shape mod+1.shape, mod.suffix mod.pos side
+    outer.marker outer.pos mod.pos side, right+1.form side, right.form side, head.pos mod.pos side between
+""")
+
+LINK = BASIC_LINK + lines("""
+    gap mod.pos side rank, head+1.key head.pos mod.pos side, head.closing head.tag side
+    head.first head.last head.pos mod.pos side, head.lemma outer.pos mod.pos side
+    head.marker head.second_marker mod.pos side, head.marker head.tag mod.tag side
+    head.pos inner.pos outer.pos mod.pos side, head.pos inner.tag mod.tag side, head.pos mod.lemma side
+    head.pos mod.pos distance, head.pos mod.pos side rank further, head.pos outer.tag mod.tag side
+    head.shape mod.shape side, head.suffix head.pos mod.pos side, head.tag mod.pos side opposite
+    inner.key mod.key side, mod+1.key mod.pos side, mod-1.key mod.pos side, mod.after mod.pos side
+    mod.before mod.pos side, mod.follower mod.pos side, mod.last mod.pos side, mod.prefix mod.pos
+    outer.key mod.key side, right.key mod.pos side, mod.pos side below, mod.pos side head.children
+    mod.pos side head.values, mod.pos side mod.values
 """)
 
 STEP = lines("""
@@ -157,6 +162,9 @@ STEP = lines("""
     label previous place head.lemma, label previous mod.key, label previous previous.key
     history place, history place head.pos, label place used
 """)
+
+BASIC_LABELS = {"link": BASIC_LINK, "step": STEP}
+LABELS = {"link": LINK, "step": STEP}
 
 # With word clusters or supertags, these join the second pruner's, the arcs' and the labeler's templates.
 CLUSTERS = lines("""
@@ -174,6 +182,3 @@ LEXICAL_ATOMS = {"form", "lemma", "prefix", "suffix", "ending", "marker", "secon
 
 def delexicalise(templates: list[str]) -> list[str]:
     return [template for template in templates if LEXICAL_ATOMS.isdisjoint(re.findall(r"\w+", template))]
-
-
-LABELS = {"link": LINK, "step": STEP}

@@ -205,9 +205,10 @@ def train_parser(
         batch.set_gold(heads, number_labels(given, heads, labels))
 
     run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1)
-    templates = {part: (features.PARTS | MOVES)[part] for part in parts}
     if parts == ["arc"]:
-        pruners, templates = [run.pruner(ONLY, tree)], {"arc": features.GUIDED}
+        pruners = [run.pruner(ONLY, tree)]
+        templates, label_templates = {"arc": features.GUIDED}, features.BASIC_LABELS
     else:
         pruners = [run.pruner(FIRST, "mst"), run.pruner(SECOND, tree)]
-    return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, features.LABELS))
+        templates, label_templates = {part: (features.PARTS | MOVES)[part] for part in parts}, features.LABELS
+    return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, label_templates))
