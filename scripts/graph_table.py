@@ -1,106 +1,121 @@
-"""The table of routes to semantic graphs in docs/graphs.md.
+"""The tables of docs/graphs.md: test splits, given lemmas and tags.
 
-    python scripts/graph_table.py FOLDER [ROUTE…]
+schemes   the tree approximations and the direct parser (en_wescience_dm)
+enhanced  three ways to enhanced UD (en_ewt)
 
-FOLDER holds train.sdp, dev.sdp and test.sdp, which may be compressed. Every route is trained on train, picks
-its epoch on dev and is scored on test, tops counted. Speed is in words a CPU second, from sentences to graphs,
-without loading, reading or writing.
+Speed is in words a CPU second of `parse | decode-graph`, both processes counted, net of start-up.
 """
 
-import argparse
-import time
-from collections.abc import Callable, Sequence
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from turboparse import formats
-from turboparse.learn.loop import Trainer
-from turboparse.metrics.counts import add_up
-from turboparse.metrics.graphs import GraphScorer
-from turboparse.models.graphs.tag_training import train_graph_tags
-from turboparse.models.graphs.training import train_graph_parser
-from turboparse.models.parser.training import ParserOptions, train_parser
-from turboparse.reduce import schemes
-from turboparse.reduce.graphs.encoding import GraphEncoding
-from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import DEPREL, Sentence
+from harness import (
+    ENGLISH,
+    GIVEN,
+    Lab,
+    Recipe,
+    interleaved,
+    main,
+    net_cpu,
+    peer_cpu,
+    print_table,
+    rate,
+    run,
+    turboparse,
+)
+from tables import available
+from turboparse import formats, load
 
-ROUTES = ("official", "local", "dfs", "dfs-radical", "dfs-conservative", "direct")
-BATCH = 100
-
-
-class Route(NamedTuple):
-    parse: Callable[[Sequence[Sentence]], list[Graph]]
-    labels: int
-    ceiling: Callable[[Graph], Graph] | None = None  # a round trip
-
-
-def read_split(folder: Path, split: str) -> list[Graph]:
-    paths = sorted(folder.glob(f"{split}.sdp*"))
-    if not paths:
-        raise SystemExit(f"{folder} has no {split}.sdp")
-    return list(map(formats.as_graph, formats.read(paths[0])))
+DM = "en_wescience_dm.sdp"
+SCHEMES = {
+    "`official`": "--scheme official",
+    "`local`": "--scheme local",
+    "`dfs`": "--scheme dfs",
+    "`dfs`, radical": "--scheme dfs --trim radical",
+    "`dfs`, conservative": "--scheme dfs --trim conservative",
+}
+SPEED = ["Words/s", "× UDPipe's parser", "Training, CPU s"]
 
 
-def approximation(name: str, train: list[Graph], dev: list[Graph], trainer: Trainer) -> Route:
-    scheme, _, trim = name.partition("-")
-    trees = list(schemes.choose(train, "sdp", scheme=scheme, trim=trim or None).encode_all(train))
-    encoding = schemes.common_encoding(trees)
-    assert isinstance(encoding, GraphEncoding)
-    dev_trees = list(map(encoding.encode, dev))
-    parser = train_parser(trees, dev_trees, ParserOptions(), trainer)
-    tags = train_graph_tags(trees, dev_trees, encoding, trainer, parser.lexicon)
+def timed(lab: Lab, recipes: dict[str, Recipe], udpipe: Path | None) -> Iterator[tuple[str, Path, list]]:
+    """Each recipe's name, output and cells under SPEED. UDPipe parses the same sentences."""
+    (treebank,) = {recipe.treebank for recipe in recipes.values()}
+    text, format = lab.test_input(treebank), treebank.rsplit(".", 1)[1]
 
-    def parse(sentences: Sequence[Sentence]) -> list[Graph]:
-        return list(map(encoding.decode, tags.worker().restore(parser.worker().parse(sentences)[0])))
+    def seconds(name: str) -> float:
+        def pipe(path: Path) -> list:
+            parse = turboparse("parse", "-m", lab.model(recipes[name]).path, path)
+            return [parse, turboparse("decode-graph", "--to", format)]
 
-    labels = {label for tree in trees for label in tree.column(DEPREL)}
-    return Route(parse, len(labels), lambda graph: encoding.decode(encoding.encode(graph)))
+        return net_cpu(pipe, text, lab.first_sentence(text), lab.scratch / name)
 
-
-def direct(train: list[Graph], dev: list[Graph], trainer: Trainer) -> Route:
-    parser = train_graph_parser(train, dev, ParserOptions(), trainer)
-    return Route(parser.worker().parse, len({label for graph in train for _, _, label in graph.edges}))
-
-
-def scores(gold: list[Graph], system: list[Graph]) -> list[float]:
-    """LF, LM and FF."""
-    totals = add_up(GraphScorer().count(gold, system))
-
-    def f1(stem: str) -> float:
-        return 200 * totals[f"{stem}_correct"] / max(totals[f"{stem}_gold"] + totals[f"{stem}_system"], 1)
-
-    return [f1("labelled"), 100 * totals["labelled_exact"] / totals["sentences"], f1("frames")]
+    lab.train_all(recipes.values())
+    jobs = {name: partial(seconds, name) for name in recipes}
+    if udpipe:
+        jobs["UDPipe"] = partial(peer_cpu, "udpipe-parse", udpipe, text, lab.scratch / "udpipe")
+    times = interleaved(jobs, lab.rounds)
+    for name, recipe in recipes.items():
+        speed = rate(lab.words(treebank), times[name])
+        ratio = f"{times['UDPipe'] / times[name]:.1f}" if udpipe and speed else None
+        yield name, lab.scratch / name, [speed, ratio, round(lab.model(recipe).cost.cpu)]
 
 
-def row(name: str, route: Route, test: list[Graph]) -> str:
-    sentences = [graph.sentence for graph in test]
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        batches = [route.parse(sentences[at : at + BATCH]) for at in range(0, len(test), BATCH)]
-        times.append(time.process_time() - start)
-    ceiling = f"{scores(test, list(map(route.ceiling, test)))[0]:.2f}" if route.ceiling else "none"
-    found = [f"{score:.2f}" for score in scores(test, [graph for batch in batches for graph in batch])]
-    speed = round(sum(map(len, test)) / min(times), -3)
-    return f"| {name} | {ceiling} | {route.labels} | {' | '.join(found)} | {speed:,.0f} |"
+def ceiling(lab: Lab, recipe: Recipe) -> list[object]:
+    """The number of labels, and the scores of a round trip of the test split by the model's rules."""
+    model = load(lab.model(recipe).path)
+    if model.graph_parser:
+        return [len(model.graph_parser.edges.menus.names) - 1, None, None, None]
+    encoded, decoded = lab.scratch / "encoded.conllu", lab.scratch / "decoded"
+    formats.write(map(model.encoding.encode, formats.read(lab.file(recipe.treebank, "test"))), encoded)
+    run(turboparse("decode-graph", encoded), output=decoded)
+    found = lab.score(recipe.treebank, decoded)
+    return [len(model.parser.labeler.labels.names), found["LR"], found["LP"], found["LF"]]
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    options.add_argument("folder", type=Path)
-    options.add_argument("routes", nargs="*", metavar="route", help=f"of {', '.join(ROUTES)}; default: all")
-    options.add_argument("-j", type=int, default=1, help="threads for training")
-    chosen = options.parse_args()
-    if unknown := set(chosen.routes).difference(ROUTES):
-        options.error(f"there is no route {min(unknown)}")
-    train, dev, test = (read_split(chosen.folder, split) for split in ("train", "dev", "test"))
-    trainer = Trainer(threads=chosen.j)
-    print("| Route | Ceiling (LF) | Labels | LF | LM | FF | Words/s |\n|---|---|---|---|---|---|---|")
-    for name in chosen.routes or ROUTES:
-        route = direct(train, dev, trainer) if name == "direct" else approximation(name, train, dev, trainer)
-        print(row(name, route, test), flush=True)
+def schemes(lab: Lab, arguments: Namespace) -> None:
+    for treebank in available(lab, [DM]):
+        recipes = {name: Recipe(treebank, GIVEN, encode) for name, encode in SCHEMES.items()}
+        recipes["direct"] = Recipe(treebank, f"{GIVEN} --route direct")
+        rows = [
+            [
+                name,
+                *ceiling(lab, recipes[name]),
+                *map(lab.score(treebank, output).get, ("LF", "LM", "FF")),
+                *speed,
+            ]
+            for name, output, speed in timed(lab, recipes, arguments.udpipe)
+        ]
+        header = ["Route", "Labels", "Round trip: LR", "LP", "LF", "Parsed: LF", "LM", "FF", *SPEED]
+        print_table(header, rows, "Semantic graphs: en_wescience_dm, tops counted")
+        print("These graphs do not compare with those of published SDP scores.", end="\n\n")
+
+
+def enhanced(lab: Lab, arguments: Namespace) -> None:
+    for treebank in available(lab, [ENGLISH]):
+        recipes = {
+            f"`--route {route}`": Recipe(treebank, f"{GIVEN} --route {route}") for route in ("tree", "direct")
+        }
+        rows = []
+        for name, output, speed in timed(lab, recipes, arguments.udpipe):
+            rows.append([name, *map(lab.score(treebank, output).get, ("ELAS", "EULAS")), *speed])
+        run(turboparse("convert", "--collapse", output), output=(collapsed := lab.scratch / "collapsed"))
+        found = lab.score(treebank, collapsed)
+        rows.append(
+            [
+                "`convert --collapse` on that route's trees",
+                found["ELAS"],
+                found["EULAS"],
+                *[None] * len(SPEED),
+            ]
+        )
+        print_table(["Route", "ELAS", "EULAS", *SPEED], rows, "Enhanced UD: en_ewt")
 
 
 if __name__ == "__main__":
-    main()
+    main(
+        {section.__name__: section for section in (schemes, enhanced)},
+        __doc__,
+        udpipe={"type": Path, "metavar": "MODEL", "help": "a UDPipe 1 model of en_ewt, to time against"},
+    )

@@ -206,14 +206,16 @@ class Lab:
         """The test split in CoNLL-U, without its analysis and, unless `tags`, without tags or lemmas."""
         if not (path := self.scratch / f"{'tags' if tags else 'words'}.{treebank}.conllu").exists():
             kept, test = 6 if tags else 2, self.file(treebank, "test")
-            source = test if treebank.endswith(".conllu") else self.converted(test, "--strip-traces")
+            options = [] if treebank.endswith(".sdp") else ["--strip-traces"]
+            source = test if treebank.endswith(".conllu") else self.converted(test, *options)
             with source.open(encoding="utf-8") as lines, path.open("w", encoding="utf-8") as file:
                 for line in lines:
                     fields = line.split("\t")
                     if not line[0].isdigit():
                         file.write(line)
                     elif "." not in fields[0]:
-                        file.write("\t".join([*fields[:kept], *"_" * (9 - kept), fields[9]]))
+                        misc = fields[9] if source == test else "_\n"  # there, a graph's frames
+                        file.write("\t".join([*fields[:kept], *"_" * (9 - kept), misc]))
         return path
 
     def first_sentence(self, path: Path) -> Path:

@@ -31,6 +31,7 @@ def describe(model: Model) -> dict[str, Any]:
         facts["gold heads kept"] = round(100 * parser.pruners[-1].recall, 2)
     if model.graph_parser:
         facts["graph parts"] = list(model.graph_parser.graphs.templates)
+        facts["labels"] = len(model.graph_parser.edges.menus.names) - 1
         if syntax := model.graph_parser.syntax:
             facts["syntax model reads"] = ["FORM", *_names([] if syntax.tagger else syntax.inventory.columns)]
     if model.grammar:

@@ -110,7 +110,8 @@ def train_file(
 ) -> None:
     """Train and save. The file is opened first, and checkpoints stay beside it until it is complete."""
     path = os.fspath(path)
-    refuse_overwriting([*reader.paths, *(dev.paths if dev else ())], [path])
+    syntax = [options.syntax.path] if options and options.syntax else []
+    refuse_overwriting([*reader.paths, *(dev.paths if dev else ()), *syntax], [path])
     checkpoints = None if path == "-" or is_device(path) else Path(f"{path}.checkpoints")
     with open_output(path) as file:
         file.write(to_bytes(train(reader, dev, options, trainer, checkpoints)))

@@ -23,11 +23,15 @@ cdef bint precedes(const Edge& one, const Edge& other) noexcept nogil:
     return one.mod < other.mod or one.mod == other.mod and one.head < other.head
 
 
-cdef int given_label(const Draft* draft, int head, int mod) noexcept nogil:
-    cdef Edge* first = <Edge*>draft.given.data()
-    cdef Edge* end = first + draft.given.size()
+cdef inline int first_label(const vector[Edge]& edges, int head, int mod) noexcept nogil:
+    cdef Edge* first = <Edge*>edges.data()
+    cdef Edge* end = first + edges.size()
     first = lower_bound(first, end, Edge(head, mod, 0, 0), precedes)
     return first.label if first != end and first.head == head and first.mod == mod else NO_EDGE
+
+
+cdef int given_label(const Draft* draft, int head, int mod) noexcept nogil:
+    return first_label(draft.given, head, mod)
 
 
 cdef void measure_depths(vector[Node]& tree) noexcept nogil:
@@ -122,6 +126,10 @@ cdef class Drafts:
                     tops.append(edge.mod)
             graphs.append((sorted(edges), tops))
         return graphs
+
+    def likeliest_label(self, list labels, size_t number, int head, int mod):
+        """What the labeler would call this edge of one sentence; "" if it has cut the pair."""
+        return labels[first_label(self.drafts.at(number).options, head, mod)]
 
     def tally(self, str stage):
         """How many edges the list "pairs", "options" or "found" has, and how many of them are given ones."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.graphs.edge_labeler import EdgeLabeler
 from turboparse.models.graphs.graph_search import GraphSearch
 from turboparse.models.graphs.pair_pruner import PairPruner
+from turboparse.models.graphs.rooting import root
 from turboparse.models.graphs.word_tagger import WordTagger, with_tops
 from turboparse.models.model import Model
 from turboparse.models.parser.stages import Parser
@@ -51,6 +52,7 @@ class GraphStage:
 class GraphParser(PerThread["GraphParserWorker"]):
     guide: Parser
     syntactic: bool  # whether the guide's trees are syntax, and so part of the output
+    rooted: bool  # whether a path must lead to every word, if need be along those trees
     pairs: PairStage
     edges: EdgeStage
     graphs: GraphStage
@@ -89,13 +91,22 @@ class GraphParserWorker:
         self.pruner.run(parser.pairs.weights, parser.pairs.least_odds)
         self.labeler.run(parser.edges.weights, parser.edges.least_chance)
         self.search.run(parser.graphs.weights)
-        found = self.drafts.found(parser.edges.menus.names)
-        tags = self.tagger.tag(guided, [with_tops(edges, tops) for edges, tops in found])
-        graphs = []
-        for sentence, (edges, tops), own in zip(guided, found, tags, strict=True):
+        labels = parser.edges.menus.names
+        graphs = [Graph(one, *found) for one, found in zip(guided, self.drafts.found(labels), strict=True)]
+        for number, graph in enumerate(graphs):
+            if parser.rooted:
+                root(graph, partial(self.drafts.likeliest_label, labels, number))
             if not parser.syntactic:
-                sentence = sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(sentence)))
-            frames = [frame or "_" for frame in own[FRAME]] if FRAME in own else None
-            idle = {word for word, mark in enumerate(own.get(IDLE, ()), 1) if mark}
-            graphs.append(Graph(sentence, edges, tops, frames, sorted(idle - {edge[0] for edge in edges})))
+                graph.sentence = graph.sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(graph)))
+        if parser.tagger.layers:
+            self._tag(graphs)
         return graphs
+
+    def _tag(self, graphs: list[Graph]) -> None:
+        edges = [with_tops(graph.edges, graph.tops) for graph in graphs]
+        for graph, own in zip(
+            graphs, self.tagger.tag([graph.sentence for graph in graphs], edges), strict=True
+        ):
+            graph.frames = [frame or "_" for frame in own[FRAME]] if FRAME in own else None
+            idle = {word for word, mark in enumerate(own.get(IDLE, ()), 1) if mark}
+            graph.idle_predicates = sorted(idle - {edge[0] for edge in graph.edges})

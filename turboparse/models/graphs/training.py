@@ -19,6 +19,7 @@ from turboparse.models.graphs.graph_search import GraphSearch
 from turboparse.models.graphs.guide import guide_trees, train_guide
 from turboparse.models.graphs.pair_pruner import PairPruner
 from turboparse.models.graphs.parser import EdgeStage, GraphParser, GraphStage, PairStage, syntax_annotator
+from turboparse.models.graphs.rooting import are_rooted
 from turboparse.models.graphs.tag_training import train_word_tagger
 from turboparse.models.graphs.word_tagger import Edges, with_tops
 from turboparse.models.model import Model
@@ -183,6 +184,5 @@ def train_graph_parser(
     parts = templates.part_templates(options.preset != "basic", bool(syntax))
     search = run.graphs(edges.menus.names, parts, options.epochs)
     tagger = train_word_tagger(words, run.train.edges, list(map(_word_tags, graphs)), guide.lexicon, trainer)
-    return GraphParser(
-        guide, syntactic, pairs, edges, search, tagger, syntax and replace(syntax, tokeniser=None)
-    )
+    rooted, kept = syntactic and are_rooted(graphs), syntax and replace(syntax, tokeniser=None)
+    return GraphParser(guide, syntactic, rooted, pairs, edges, search, tagger, kept)
