@@ -13,7 +13,7 @@ from turboparse.models.tagger.jackknife import jackknife
 from turboparse.models.tagger.training import TaggerOptions
 
 TEXTS = ("en_gum.conllu", "en_wescience_dm.sdp")
-SOURCES, TARGET = ("fr_sequoia.conllu", "sv_lines.conllu"), "it_twittiro.conllu"
+SOURCE, TARGET = "fr_sequoia.conllu", "it_twittiro.conllu"
 
 
 def made(path: Path, *arguments: str | Path) -> Path:
@@ -80,11 +80,11 @@ def steps(lab: Lab, arguments: object) -> None:
 
 
 def transfer(lab: Lab, arguments: object) -> None:
-    sources = [lab.file(name, "train") for name in SOURCES]
+    source = lab.file(SOURCE, "train")
 
     def rows():
         for name, options in ("lexicalised", GIVEN), ("delexicalised", "--delexicalised"):
-            model = made(lab.cache / f"transfer.{name}.model", "train", *options.split(), *sources)
+            model = made(lab.cache / f"transfer.{name}.model", "train", *options.split(), source)
             run(turboparse("parse", "-m", model, lab.test_input(TARGET)), output=lab.scratch / "system")
             found = lab.score(TARGET, lab.scratch / "system")
             yield f"`{options}`", found["UAS"], found["LAS"]
