@@ -184,7 +184,8 @@ def _learn_arcs(
         sentences, twins = with_supertags(sentences, predicted), twins and with_supertags(twins, predicted)
         dev = with_supertags(dev, model.supertagger.worker().labels(dev))
     chosen = replace(options.parser, supertags=bool(options.supertags))
-    model.parser = train_parser(sentences, dev, chosen, trainer, gold_tagged=twins)
+    # A wrong head costs several brackets, so trees are worth a wider search.
+    model.parser = train_parser(sentences, dev, chosen, trainer, twins, wide=model.kind == "tree")
     data, lexicon = ([*tagged.sentences, *gold_tagged], tagged.dev), model.parser.lexicon
     if isinstance(gold.encoding, TreeEncoding):
         model.unaries = train_unaries(*data, gold.encoding, trainer, lexicon)

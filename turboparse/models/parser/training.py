@@ -52,10 +52,11 @@ class Pruning(NamedTuple):
     loss: float  # the cut may lose this many gold heads for each one that the pruner does not rank first
 
 
-FIRST = Pruning("pruner", features.FIRST_PRUNER, [], 1000, epochs=3, rate=0.2, dropout=0, loss=0.04)
+FIRST = Pruning("pruner", features.FIRST_PRUNER, [], 1000, epochs=3, rate=0.2, dropout=0, loss=0.035)
+WIDE = FIRST._replace(loss=0.015)
 ONLY = FIRST._replace(loss=0.1)  # arcs alone cannot mend much of what a pruner gets wrong
 SECOND = Pruning(
-    "second pruner", features.SECOND_PRUNER, features.ROLES, 6000, epochs=6, rate=0.07, dropout=0.3, loss=0.08
+    "second pruner", features.SECOND_PRUNER, features.ROLES, 6000, epochs=8, rate=0.1, dropout=0.4, loss=0.08
 )
 
 
@@ -181,8 +182,12 @@ def train_parser(
     options: ParserOptions,
     trainer: Trainer,
     gold_tagged: Sequence[Sentence] = (),
+    wide: bool = False,
 ) -> Parser:
-    """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, and both are learned."""
+    """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, and both are learned.
+
+    `wide` prunes less, as the full preset does.
+    """
     trees, dev_trees = gold_trees(sentences, "training"), gold_trees(dev, "dev")
     labels = collect_labels(sentences, trees)
     crossing = sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
@@ -209,6 +214,7 @@ def train_parser(
         pruners = [run.pruner(ONLY, tree)]
         templates, label_templates = {"arc": features.GUIDED}, features.BASIC_LABELS
     else:
-        pruners = [run.pruner(FIRST, "mst"), run.pruner(SECOND, tree)]
+        first = WIDE if wide or options.preset == "full" else FIRST
+        pruners = [run.pruner(first, "mst"), run.pruner(SECOND, tree)]
         templates, label_templates = {part: (features.PARTS | MOVES)[part] for part in parts}, features.LABELS
     return Parser(lexicon, pruners, run.trees(decoder, templates, tree), run.labeler(labels, label_templates))
