@@ -21,7 +21,7 @@ ewt = $(or $(firstword $(wildcard $(addprefix $(call need,EWT,the folder of UD E
 udpipe = --udpipe '$(call need,UDPIPE,a UDPipe 1 model of en_ewt)'
 peers = $(udpipe) $(if $(SPACY),--spacy '$(SPACY)')
 
-.PHONY: build help demo test lint sanitize dist check-dist bench tables costs spacy english commands clean
+.PHONY: build help demo test lint sanitize dist check-dist bench tables recipe costs spacy english commands clean
 
 build: .venv/has-build ## compile the package in place; the program is .venv/bin/turboparse
 	@echo 'Compiling what has changed; the first time takes a few minutes.' >&2
@@ -76,6 +76,9 @@ bench: build .venv/has-bench ## speed and accuracy beside the peers: TREEBANKS=F
 
 tables: build .venv/has-bench ## the accuracy tables of docs/: TREEBANKS=FOLDER
 	python scripts/tables.py '$(treebanks)' $(ARGS)
+
+recipe: build ## several parsers, blended and reranked, with a table: TREEBANKS=FOLDER
+	$(MAKE) -f scripts/recipe.mk TREEBANKS='$(treebanks)' $(ARGS)
 
 costs: build .venv/has-bench ## where the time goes: TREEBANKS=FOLDER
 	python scripts/costs.py '$(treebanks)' $(ARGS)

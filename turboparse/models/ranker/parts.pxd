@@ -59,7 +59,7 @@ cdef cppclass PartList:
 cdef cppclass Contest:
     PartList parts
     vector[int] changes, starts
-    vector[float] offsets, targets
+    vector[float] targets
 
 
 @cython.final

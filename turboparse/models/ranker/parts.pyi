@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from turboparse.score.task import Task
 from turboparse.score.templates import Layout
+from turboparse.score.weights import Weights
 
 @final
 class PartScorer:
@@ -16,8 +17,9 @@ class PartScorer:
 @final
 class Contests:
     def __len__(self) -> int: ...
-    def aim(self, offsets: NDArray[np.float32], targets: NDArray[np.float32]) -> None: ...
+    def aim(self, targets: NDArray[np.float32]) -> None: ...
 
 @final
 class Ranking(Task):
     def __init__(self, contests: Contests, scorer: PartScorer) -> None: ...
+    def log_chances(self, example: int, weights: Weights) -> list[float]: ...

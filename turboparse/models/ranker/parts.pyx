@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, expf, fabsf, logf
 
 from turboparse.score.batch cimport NO_WORD, PADDING
 from turboparse.score.task cimport Lesson, Task
-from turboparse.score.weights cimport Gradient
+from turboparse.score.weights cimport Gradient, Weights
 
 from turboparse.score.batch import WORD_LAYOUT
 
@@ -85,21 +85,20 @@ cdef class Contests:
         for i in range(KINDS):
             contest.parts.slots[i].shrink_to_fit()
 
-    def aim(self, const float[::1] offsets, const float[::1] targets):
-        """For the candidates of all sentences in turn: the score from other features, and the wanted probability."""
+    def aim(self, const float[::1] targets):
+        """The wanted probabilities of the candidates of all sentences in turn."""
         cdef size_t at = 0, count, i
         for i in range(self.all.size()):
             count = self.all[i].starts.size() - 1
-            if at + count > <size_t>min(len(offsets), len(targets)):
-                raise ValueError("every candidate needs an offset and a target")
-            self.all[i].offsets.assign(&offsets[at], &offsets[at] + count)
+            if at + count > len(targets):
+                raise ValueError("every candidate needs a target")
             self.all[i].targets.assign(&targets[at], &targets[at] + count)
             at += count
 
 
 @cython.final
 cdef class Ranking(Task):
-    """The loss is the cross-entropy of the targets with p(c), which is proportional to exp(offset + parts' scores)."""
+    """The loss is the cross-entropy of the targets with p(c), which is proportional to exp(its parts' scores)."""
 
     cdef Contests contests
     cdef PartScorer scorer
@@ -112,11 +111,13 @@ cdef class Ranking(Task):
         self.contests, self.scorer = contests, scorer
         self.amounts.resize(KINDS)
 
-    cdef float normalise(self, const Contest* contest) noexcept nogil:
+    cdef float normalise(self, Contest* contest, const Table* table) noexcept nogil:
         """Leave each candidate's log-probability in `totals`, and return the loss."""
         cdef int count = contest.targets.size(), c, i, change
         cdef float best = -INFINITY, mass = 0, loss = 0
-        self.totals = contest.offsets
+        self.scorer.start(contest.parts)
+        self.scorer.catch_up(contest.parts, table)
+        self.totals.assign(count, 0)
         for c in range(count):
             for i in range(contest.starts[c], contest.starts[c + 1]):
                 change = contest.changes[i]
@@ -129,6 +130,12 @@ cdef class Ranking(Task):
             loss -= contest.targets[c] * self.totals[c]
         return loss
 
+    def log_chances(self, size_t example, Weights weights not None):
+        if example >= self.contests.all.size():
+            raise IndexError("there is no such sentence")
+        self.normalise(&self.contests.all[example], &weights.table)
+        return self.totals
+
     cdef float learn(self, int example, const Lesson* lesson, Gradient& gradient) noexcept nogil:
         cdef Contest* contest = &self.contests.all[example]
         cdef const uint32_t* slots
@@ -136,9 +143,7 @@ cdef class Ranking(Task):
         cdef float loss, amount
         self.scorer.links.drop_out(lesson.dropout, lesson.seed)
         self.scorer.nodes.drop_out(lesson.dropout, lesson.seed)
-        self.scorer.start(contest.parts)
-        self.scorer.catch_up(contest.parts, lesson.table)
-        loss = self.normalise(contest)
+        loss = self.normalise(contest, lesson.table)
         for kind in range(KINDS):
             self.amounts[kind].assign(self.scorer.scores[kind].size(), 0)
         for c in range(<int>contest.targets.size()):

@@ -7,7 +7,7 @@ Subclasses know a kind of tree: how to read, write, cross and describe it.
 
 from libc.math cimport NAN, expf, isnan, logf
 from libc.string cimport memset
-from libcpp.algorithm cimport sort
+from libcpp.algorithm cimport find, sort
 from libcpp.utility cimport pair
 
 from turboparse.models.ranker.parts cimport KINDS, Contests, number_of, restart
@@ -18,11 +18,11 @@ import numpy as np
 
 # The dense features of a candidate: SYSTEM_FEATURES for each system, then SHARED_FEATURES.
 SYSTEM_FEATURES = ("score", "listed", "best", *(
-    f"{kind} {evidence}" for kind in ("unlabelled", "labelled") for evidence in ("in best", "chance", "odds", "flat")))
+    f"{kind} {evidence}" for kind in ("unlabelled", "labelled") for evidence in ("in best", "chance", "odds", "sharp")))
 SHARED_FEATURES = ("blend", "unlabelled size", "labelled size", "trait 1", "trait 2", "trait 3", "tree features")
 
 cdef enum:
-    IN_BEST, CHANCE, ODDS, FLAT, EVIDENCE
+    IN_BEST, CHANCE, ODDS, SHARP, EVIDENCE
 cdef enum:
     SCORE, LISTED, BEST, SUPPORT
 cdef enum:
@@ -32,9 +32,8 @@ cdef enum:
     MAX_PASSES = 4
     MAX_NODES = 2_000_000  # in a sentence's pool; beyond that no more trees are made
 
-import os
-cdef float HEAT = float(os.environ.get("HEAT", 4))  # divides the scores for the flat distribution
-cdef float DOUBT = float(os.environ.get("DOUBT", 0.01))  # keeps the odds finite
+cdef float SHARPENING = 3  # a parser's scores are margins, and flatter than log-probabilities
+cdef float DOUBT = 0.01  # keeps the odds finite
 cdef float MAX_SHORTFALL = 100
 
 
@@ -154,26 +153,27 @@ cdef class Pool:
 
     cdef void count_votes(self, int system, vector[int]& numbers) noexcept:
         """An item's chance is the probability of the system's trees that have it."""
-        cdef float mass = 0, flat_mass = 0, shortfall, chance, flat
+        cdef float mass = 0, sharp_mass = 0, shortfall, chance, sharp
         cdef float* own
         cdef int number, item, best = -1
         for number in numbers:
             shortfall = self.candidates[number].shortfalls[system]
-            mass, flat_mass = mass + expf(-shortfall), flat_mass + expf(-shortfall / HEAT)
+            mass, sharp_mass = mass + expf(-shortfall), sharp_mass + expf(-shortfall * SHARPENING)
             self.floors[system] = max(self.floors[system], shortfall)
             best = number if best < 0 and shortfall == 0 else best
         for number in numbers:
             shortfall = self.candidates[number].shortfalls[system]
-            chance, flat = expf(-shortfall) / mass, expf(-shortfall / HEAT) / flat_mass
+            chance, sharp = expf(-shortfall) / mass, expf(-shortfall * SHARPENING) / sharp_mass
             for item in self.candidates[number].items:
                 own = &self.support[(<size_t>item * self.systems + system) * EVIDENCE]
                 own[IN_BEST] += number == best
                 own[CHANCE] += chance
-                own[FLAT] += flat
+                own[SHARP] += sharp
         for item in range(<int>self.votes.size()):
             own = &self.support[(<size_t>item * self.systems + system) * EVIDENCE]
-            own[ODDS] = logf((1 + own[CHANCE] / DOUBT) * (1 + DOUBT) / (1 + DOUBT - own[CHANCE])) / (2 * logf(1 + 1 / DOUBT))
-            self.votes[item] += own[CHANCE] / self.systems
+            # From 0 to 1, as the others are.
+            own[ODDS] = 0.5 + logf((DOUBT + own[CHANCE]) / (DOUBT + 1 - own[CHANCE])) / (2 * logf(1 + 1 / DOUBT))
+            self.votes[item] += (own[CHANCE] + own[SHARP]) / (2 * self.systems)
 
     cdef int measure(self, int number, float* row) except -1:
         """Write the candidate's dense features, and leave its parts in `found`."""
@@ -241,14 +241,18 @@ cdef class Pool:
         return best
 
     cdef vector[int] most_voted(self, int count) noexcept:
+        """So many candidates, and after them each system's best."""
         cdef vector[pair[float, int]] order
+        cdef vector[float]* shortfalls
         cdef vector[int] numbers
         cdef int number
         for number in range(<int>self.candidates.size()):
             order.push_back(pair[float, int](-self.value(number, True), number))
         sort(order.begin(), order.end())
-        for number in range(min(count, <int>order.size())):
-            numbers.push_back(order[number].second)
+        for number in range(<int>order.size()):
+            shortfalls = &self.candidates[order[number].second].shortfalls
+            if number < count or find(shortfalls.begin(), shortfalls.end(), <float>0) != shortfalls.end():
+                numbers.push_back(order[number].second)
         return numbers
 
     def best(self, first, int k, bint recombine=True):
@@ -263,7 +267,7 @@ cdef class Pool:
         return [(-cost, self.write(self.candidates[number].nodes, first)) for cost, number in ranked[:k]]
 
     def lesson(self, gold, int count, Contests contests=None):
-        """For the `count` candidates with most votes: their dense features, and how many items they have that
+        """For the candidates with most votes: their dense features, and how many items they have that
         are wrong or lack that are gold, without and with labels. Then the number of labelled gold items.
         """
         cdef vector[int] gold_items

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from turboparse.errors import InputError
 from turboparse.formats import Reader
 from turboparse.formats.lists import has_lists, name_of
 from turboparse.learn.loop import Recipe, Trainer, table_bits
-from turboparse.models.ranker.dense import Table, fit_dense, K
+from turboparse.models.ranker.dense import Table, fit_dense
 from turboparse.models.ranker.entries import Parse, as_parse, entries, kind_of
 from turboparse.models.ranker.parts import Contests, Ranking
 from turboparse.models.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES
@@ -24,8 +25,10 @@ from turboparse.treebank.tree import Tree
 
 log = logging.getLogger("turboparse")
 
-CANDIDATES = K("CANDS", 100)  # of each sentence, those with most votes are learned from
-EPOCHS = K("REPOCHS", 4)
+CANDIDATES = 100  # of each sentence, those with most votes are learned from
+EPOCHS = 4
+SHARPNESS = 1.0
+HELD_OUT = 5  # every fifth sentence weighs the tree features against the systems
 RARELY_REPEATED = 0.01
 TOO_GOOD = 97.0
 
@@ -82,22 +85,20 @@ class _Lessons:
         self.gold_size = sum(gold_sizes)
         return table
 
-    def accuracy(self, table: Table, scores: "np.ndarray") -> float:
-        """The F1 of labelled arcs or brackets, punctuation included, if the rows with these scores are chosen."""
-        rows = table.choices(scores)
-        size = table.features[rows, SHARED_FEATURES.index("labelled size") - len(SHARED_FEATURES)].sum(
-            dtype=float
-        )
-        return float(100 - 100 * table.errors[rows, 1].sum(dtype=float) / max(size + self.gold_size, 1))
-
     def report(self, table: Table) -> None:
-        by_votes = self.accuracy(table, np.zeros(len(table.errors)))
+        def accuracy(rows: NDArray[np.int64]) -> float:
+            """The F1 of labelled arcs or brackets, punctuation included."""
+            size = table.features[rows, SHARED_FEATURES.index("labelled size") - len(SHARED_FEATURES)]
+            return float(100 - 100 * table.errors[rows, 1].sum() / max(size.sum() + self.gold_size, 1))
+
+        by_votes = accuracy(table.starts)
+        best = table.starts + [errors.argmin() for errors in np.split(table.errors[:, 1], table.starts[1:])]
         log.info(
             "%s sentences with %.1f candidates each: %.2f%% right by votes, %.2f%% at best",
             f"{len(table.sizes):,}",
             table.sizes.mean(),
             by_votes,
-            self.accuracy(table, -table.errors[:, 1]),
+            accuracy(best),
         )
         if by_votes > TOO_GOOD:
             log.warning(
@@ -126,22 +127,26 @@ def train_ranker(
     epochs: int = EPOCHS,
     trainer: Trainer | None = None,
 ) -> Ranker:
-    """The parsers of the lists must not have seen `gold`. The tree features learn what their votes get wrong."""
+    """The parsers of the lists must not have seen `gold`."""
     trainer, lessons, contests = trainer or Trainer(), _Lessons(gold, lists, guide), Contests()
     features = lessons.features(clusters)
     table = lessons.table(features, trainer, contests)
     lessons.report(table)
-    weights = fit_dense(table, len(lists))
-    offsets = table.features @ weights.astype(np.float64)
-    contests.aim(table.log_softmax(offsets).astype(np.float32), table.targets().astype(np.float32))
+    contests.aim(table.targets(SHARPNESS).astype(np.float32))
     words = sum(map(len, lessons.trees))
-    features.weights = trainer.fit(
-        "ranker",
-        lambda: Ranking(contests, features.pool(1).scorer),
-        range(len(contests)),
-        Recipe(table_bits(32 * words), epochs, rate=K("RRATE", 0.03), dropout=K("RDROP", 0.2)),
-    )
-    weights[-1] = 1
+    recipe = Recipe(table_bits(32 * words, 16), epochs, rate=0.03, dropout=0.5)
+
+    def task() -> Ranking:
+        return Ranking(contests, features.pool(1).scorer)
+
+    # The tree features seem better than they are on the sentences that they have learned.
+    held_out = np.arange(len(contests)) % HELD_OUT == 0
+    trial = trainer.fit("ranker, held out", task, np.flatnonzero(~held_out).tolist() or [0], recipe)
+    table, judge = table.of_sentences(held_out), task()
+    scores = [judge.log_chances(number, trial) for number in range(0, len(contests), HELD_OUT)]
+    table.features[:, SHARED_FEATURES.index("tree features") - len(SHARED_FEATURES)] = np.concatenate(scores)
+    weights = fit_dense(table, len(lists))
+    features.weights = trainer.fit("ranker", task, range(len(contests)), recipe)
     record = {"sentences": len(contests), "words": words, "seed": trainer.seed, "epochs": epochs}
     return Ranker(features, len(lists), weights, record)
 
