@@ -4,7 +4,8 @@
 #
 # Sets, systems and their options are those of experiments.mk, which trains and scores the single systems.
 
-# The first system of each kind is jackknifed. The baseline is the best on dev of those that are no GRAMMARS.
+# The first system of each kind is jackknifed, and the models of its folds vote too: they err differently.
+# The baseline is the best on dev of those that are no GRAMMARS.
 DEPENDENCY_SYSTEMS ?= default supertags easy-first
 CONSTITUENT_SYSTEMS ?= reduction
 GRAMMARS ?= latent product
@@ -13,7 +14,8 @@ TRAIN_easy-first ?= --decoder easy-first --seed 3
 TRAIN_latent ?= --grammar latent
 TRAIN_product ?= --grammar latent --grammars 4
 FOLDS ?= 3
-NBEST ?= 50
+DEPENDENCY_NBEST ?= 20
+CONSTITUENT_NBEST ?= 50
 
 SYSTEMS := $(sort $(DEPENDENCY_SYSTEMS) $(CONSTITUENT_SYSTEMS) $(GRAMMARS))
 $(foreach system,$(SYSTEMS),$(eval PARSE_$(system) ?= --retag))
@@ -22,20 +24,24 @@ include $(dir $(lastword $(MAKEFILE_LIST)))experiments.mk
 .DEFAULT_GOAL := recipe
 .PHONY: recipe
 
+folds := $(addprefix fold,$(shell seq $(FOLDS)))
+$(if $(word 2,$(folds)),,$(error FOLDS must be at least 2))
+
 # Of a set:
 is_tree = $(filter $(tree_formats),$(suffix $1))
 parsers = $(if $(call is_tree,$1),$(CONSTITUENT_SYSTEMS),$(DEPENDENCY_SYSTEMS))
 members = $(call parsers,$1) $(if $(call is_tree,$1),$(GRAMMARS))
 first = $(firstword $(call parsers,$1))
-steps = $(if $(call is_tree,$1),,blend) oracle first-reranked weighted listed reranked
+nbest = $(if $(call is_tree,$1),$(CONSTITUENT_NBEST),$(DEPENDENCY_NBEST))
+voters = $(call members,$1) $(folds)
+steps = $(if $(call is_tree,$1),,blend wide-blend) oracle first-reranked weighted listed reranked
 scoring = $(addprefix --prm ,$(call prm,$1)) $(EVAL_$1)
-# The lists of split $2 that the ranker reads: each system's, and for dependencies their blend.
-lists = $(foreach system,$(call members,$1) $(if $(call is_tree,$1),,blend),$(OUT)/$1/$(system).$2.nbest)
+# The lists of split $2 that the ranker reads: each voter's, and for dependencies their blend.
+lists = $(foreach system,$(call voters,$1) $(if $(call is_tree,$1),,wide-blend),$(OUT)/$1/$(system).$2.nbest)
 
 recipe_sets := $(filter-out %.sdp,$(SETS))
 $(foreach set,$(recipe_sets),$(foreach part,train dev test,$(if $(call split,$(set),$(part)),, \
 	$(error the recipe needs $(TREEBANKS)/$(basename $(set))/$(part)$(suffix $(set))))))
-folds := $(shell seq $(FOLDS))
 comparisons := $(foreach set,$(recipe_sets), \
 	$(foreach row,$(call members,$(set)) $(call steps,$(set)),$(OUT)/$(set)/$(row).versus.json))
 
@@ -50,42 +56,47 @@ $(OUT)/recipe.md: $(comparisons) $(OUT)/recipe.options
 
 # From here on, $1 is the set and $2 its folder of results.
 
-# The lists of system $3, and its score on dev.
-define system_lists
-$2/$3.lists.options: options = $(NBEST) $$(PARSE_$1) $$(PARSE_$3)
+# The lists of model $3, with the options of system $4, and its score on dev.
+define model_lists
+$2/$3.lists.options: options = $(call nbest,$1) $$(PARSE_$1) $$(PARSE_$4)
 $(foreach part,dev test,
 $2/$3.$(part).nbest: $2/$3.model $(call split,$1,$(part)) $2/$3.lists.options
-	$$(TURBOPARSE) parse -m $$(wordlist 1,2,$$^) --nbest $(NBEST) $$(PARSE_$1) $$(PARSE_$3) --to conllu -o $$@
+	$$(TURBOPARSE) parse -m $$(wordlist 1,2,$$^) --nbest $(call nbest,$1) $$(PARSE_$1) $$(PARSE_$4) --to conllu -o $$@
 )
 $2/$3.dev.json: $2/$3.model $(call split,$1,dev) $2/$3.lists.options $2/$3.eval.options
-	$$(TURBOPARSE) parse -m $$(wordlist 1,2,$$^) $$(PARSE_$1) $$(PARSE_$3) $(if $(call is_tree,$1),--to export) | \
+	$$(TURBOPARSE) parse -m $$(wordlist 1,2,$$^) $$(PARSE_$1) $$(PARSE_$4) $(if $(call is_tree,$1),--to export) | \
 		$$(TURBOPARSE) eval $$(word 2,$$^) - $(call scoring,$1) --json -o $$@
 endef
 
-# Fold $4 of the training data, parsed by a system $3 that has not seen it. Dev only chooses its epochs.
+# Fold $4 of the training data, parsed by a system $3 that has not seen it.
 define fold
-$2/fold$4.model: $(call split,$1,train) $(call split,$1,dev) $2/$3.train.options $2/folds.options
+$2/fold$4.model: $(call split,$1,train) $2/$3.train.options $2/folds.options
 	seen=$$$$($$(PYTHON) $(scripts)recipe.py seen $$< $4 $(FOLDS)); \
-	$$(TURBOPARSE) convert $$< --range $$$$seen | \
-		$$(TURBOPARSE) train --dev $$(word 2,$$^) $$(TRAIN_$1) $$(TRAIN_$3) -o $$@
+	$$(TURBOPARSE) convert $$< --range $$$$seen | $$(TURBOPARSE) train $$(TRAIN_$1) $$(TRAIN_$3) --seed 10$4 -o $$@
 
-$2/fold$4.nbest: $2/fold$4.model $(call split,$1,train) $2/$3.lists.options
+$2/fold$4.train.nbest: $2/fold$4.model $(call split,$1,train) $2/$3.lists.options
 	unseen=$$$$($$(PYTHON) $(scripts)recipe.py unseen $$(word 2,$$^) $4 $(FOLDS)); \
 	$$(TURBOPARSE) convert $$(word 2,$$^) --range $$$$unseen | \
-		$$(TURBOPARSE) parse -m $$< --nbest $(NBEST) $$(PARSE_$1) $$(PARSE_$3) --to conllu -o $$@
+		$$(TURBOPARSE) parse -m $$< --nbest $(call nbest,$1) $$(PARSE_$1) $$(PARSE_$3) --to conllu -o $$@
 endef
 
 # $3 is the first system, and $4 the extension.
 define combination
 $2/folds.options: options = $3 $(FOLDS)
-$2/members.options: options = $(call members,$1)
+$2/members.options: options = $(call voters,$1)
 $2/trees.options: options = $$(RERANK_$1)
 $2/versus.options: options = $(call scoring,$1)
 
-$2/blend.dev.nbest $2/blend.test.nbest: $2/blend.%.nbest: $(foreach one,$(call members,$1),$2/$(one).%.nbest) $2/members.options
-	$$(TURBOPARSE) blend $$(filter %.nbest,$$^) --to conllu -o $$@
+$2/blend$4: $(patsubst %,$2/%.test.nbest,$(call members,$1)) $2/members.options
+$2/wide-blend.dev.nbest: $(patsubst %,$2/%.dev.nbest,$(call voters,$1)) $2/members.options
+$2/wide-blend.test.nbest: $(patsubst %,$2/%.test.nbest,$(call voters,$1)) $2/members.options
+$2/blend$4 $2/wide-blend.dev.nbest $2/wide-blend.test.nbest:
+	$$(TURBOPARSE) blend $$(filter %.nbest,$$^) -o $$@
 
-$2/trees.ranker: $(call split,$1,train) $(folds:%=$2/fold%.nbest) $2/trees.options
+$2/wide-blend$4: $2/wide-blend.test.nbest
+	$$(TURBOPARSE) convert $$< -o $$@
+
+$2/trees.ranker: $(call split,$1,train) $(folds:%=$2/%.train.nbest) $2/trees.options
 	cat $$(filter %.nbest,$$^) | $$(TURBOPARSE) rerank --train $$< $$(RERANK_$1) -o $$@
 
 $2/first.ranker: $2/trees.ranker $(call split,$1,dev) $2/$3.dev.nbest
@@ -96,9 +107,6 @@ $2/weights.ranker: $(call split,$1,dev) $(call lists,$1,dev) $2/members.options
 
 $2/all.ranker: $2/trees.ranker $(call split,$1,dev) $(call lists,$1,dev) $2/members.options
 	$$(TURBOPARSE) rerank -m $$< --tune $$(word 2,$$^) $$(filter %.nbest,$$^) -o $$@
-
-$2/blend$4: $2/blend.test.nbest
-	$$(TURBOPARSE) convert $$< -o $$@
 
 $2/first-reranked$4: $2/first.ranker $2/$3.test.nbest
 $2/weighted$4: $2/weights.ranker $(call lists,$1,test)
@@ -118,7 +126,8 @@ $2/%.versus.json: $2/%$4 $2/baseline $(patsubst %,$2/%$4,$(call parsers,$1)) $2/
 	$$(TURBOPARSE) eval $(call split,$1,test) $$< --against "$2/$$$$(< $2/baseline)$4" $(call scoring,$1) --json -o $$@
 endef
 
-$(foreach set,$(recipe_sets), \
-	$(foreach system,$(call members,$(set)),$(eval $(call system_lists,$(set),$(OUT)/$(set),$(system)))) \
-	$(foreach number,$(folds),$(eval $(call fold,$(set),$(OUT)/$(set),$(call first,$(set)),$(number)))) \
-	$(eval $(call combination,$(set),$(OUT)/$(set),$(call first,$(set)),$(suffix $(set)))))
+$(foreach set,$(recipe_sets),$(foreach one,$(call first,$(set)), \
+	$(foreach system,$(call members,$(set)),$(eval $(call model_lists,$(set),$(OUT)/$(set),$(system),$(system)))) \
+	$(foreach name,$(folds),$(eval $(call model_lists,$(set),$(OUT)/$(set),$(name),$(one))) \
+		$(eval $(call fold,$(set),$(OUT)/$(set),$(one),$(name:fold%=%)))) \
+	$(eval $(call combination,$(set),$(OUT)/$(set),$(one),$(suffix $(set))))))

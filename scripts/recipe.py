@@ -12,12 +12,12 @@ from statistics import mean
 from typing import Any
 
 from harness import print_table
-
 from turboparse import formats
 from turboparse.learn.loop import folds
 
 STEPS = {
-    "blend": "Blend",
+    "blend": "Blend of these",
+    "wide-blend": "Blend with the folds' models",
     "oracle": "Oracle of the merged lists",
     "first-reranked": "First system alone, reranked",
     "weighted": "All systems, without tree features",

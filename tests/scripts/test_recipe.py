@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+
 from recipe import fold_range
 
 
@@ -22,7 +23,7 @@ def test_the_recipe_runs_from_a_treebank_to_its_table(root, sample, tmp_path, mo
         "DEPENDENCY_SYSTEMS=default easy-first",
         "TRAIN_a.conllu=--tags given --epochs 2",
         "FOLDS=2",
-        "NBEST=5",
+        "DEPENDENCY_NBEST=5",
     ]
     quick += ["PARSE_default=", "PARSE_easy-first=", f"TURBOPARSE={sys.executable} -m turboparse"]
 

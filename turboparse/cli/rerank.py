@@ -92,7 +92,7 @@ def rerank(
     "--tune",
     type=options.PATH,
     metavar="GOLD",
-    help="Learn only the systems' few weights, from lists of held-out GOLD. They may be other systems than -m had.",
+    help="Learn only the systems' weights, from lists of held-out GOLD. The systems may be new to -m.",
 )
 @click.option(
     "--guide",

@@ -2,7 +2,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import final
 
 from turboparse.models.ranker.pool import Pool
-from turboparse.reduce.trees.heads import HeadRules
 from turboparse.score.lexicon import Lexicon
 from turboparse.score.templates import Layout
 

@@ -29,11 +29,11 @@ cdef struct Arc:
     int inner_word  # the sibling before it, counting from the head
     int marker_word, head_marker_word  # the children that say most about the labels of its two words
     int first_word, last_word  # of the modifier's yield
-    uint32_t label, head_label, inner_label, second_label, outer_label  # `second` is the sibling before `inner`
+    uint32_t label, head_label, inner_label, second_label, outer_label  # `second` comes before `inner`
     uint32_t side, distance, size, crossing
     uint32_t frame  # the modifier's
     uint32_t likeness  # whether the two words have the same tag, marker and first child
-    # In the guide: all categories from modifier to head, the highest, the two beneath it, and how many there are.
+    # In the guide: the categories from modifier to head, the highest, the two beneath it, and their number.
     uint32_t path, apex, flanks, steps
 
 
@@ -103,7 +103,8 @@ cdef class ArcPool(Pool):
                 self.names.append(name)
                 self.members.push_back([text_hash(name)])
                 self.is_unique.push_back(name in self.unique)
-            nodes.push_back(Node(self.item(mix64(word << 32 | heads[word]), False), heads[word] - 1, label, 0))
+            unit = self.item(mix64(word << 32 | heads[word]), False)
+            nodes.push_back(Node(unit, heads[word] - 1, label, 0))
             word += 1
         return 0
 
@@ -236,8 +237,8 @@ cdef class ArcPool(Pool):
         cdef Subtree part
         memset(&part, 0, sizeof(part))
         part.head_word, part.marker_word, part.label = head + 1, place.marker, self.name(nodes, head)
-        part.first_word, part.last_word, part.size = place.first + 1, place.last + 1, distance_class(place.size)
-        part.gap = place.last - place.first >= place.size
+        part.first_word, part.last_word = place.first + 1, place.last + 1
+        part.size, part.gap = distance_class(place.size), place.last - place.first >= place.size
         self.stack.clear()
         while child >= 0:
             label = self.name(nodes, child) + (child > head)
@@ -246,7 +247,8 @@ cdef class ArcPool(Pool):
             else:
                 part.labels |= 1ULL << (self.name(nodes, child) >> 26)
                 part.bag += self.name(nodes, child)
-                part.frame, part.left = then(part.frame, label), then(part.left, label) if child < head else part.left
+                part.frame = then(part.frame, label)
+                part.left = then(part.left, label) if child < head else part.left
                 part.right = then(part.right, label) if child > head else 0
                 part.tag_frame = then(part.tag_frame, label + self.words[child + 1].tag)
                 part.marker_frame = then(part.marker_frame, label + self.words[places[child].marker].form)
@@ -286,7 +288,8 @@ cdef class ArcPool(Pool):
             part.inner_word = self.stack[i - step] + 1 if reach else NO_WORD
             part.marker_word, part.head_marker_word = own.marker, above.marker
             part.first_word, part.last_word, part.size = own.first + 1, own.last + 1, distance_class(own.size)
-            part.label, part.head_label, part.frame = self.name(nodes, child), self.name(nodes, head), own.frame
+            part.label, part.head_label = self.name(nodes, child), self.name(nodes, head)
+            part.frame = own.frame
             part.inner_label = self.name(nodes, self.stack[i - step]) if reach else 0
             part.second_label = self.name(nodes, self.stack[i - 2 * step]) if reach > 1 else 0
             if 0 <= i + step < <int>self.stack.size():

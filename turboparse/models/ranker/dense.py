@@ -14,6 +14,7 @@ from turboparse.models.ranker.pool import SYSTEM_FEATURES
 UNLABELLED = 0.3  # what an error costs on top, if it is one even without its label
 SOFT = 0.3  # the sharpness of the targets for the convex fit
 DECISIVE = 10.0  # scales that fit up, so that risk is nearly that of the best candidate alone
+CAUTION = 10.0  # the precision of the prior around that centre
 KINSHIP = 100.0  # how much more firmly a weight is tied to its mean over all systems than to its centre
 
 Floats = NDArray[np.float64]
@@ -40,7 +41,7 @@ class Table:
         return scores - np.repeat(totals, self.sizes)
 
     def targets(self, sharpness: float) -> Floats:
-        """A wrong arc or bracket costs `sharpness`. It is two errors: itself, and the gold one that is missing."""
+        """A wrong arc or bracket costs `sharpness`. It is two errors, since the gold one is missing too."""
         return np.exp(self.log_softmax(-sharpness / 2 * (self.errors @ np.array([UNLABELLED, 1]))))
 
 
@@ -87,7 +88,9 @@ def _least_risk(table: Table, features: Floats, precision: Floats, centre: Float
 
 def fit_dense(table: Table, systems: int) -> NDArray[np.float32]:
     # Only differences within a sentence matter, and they are small beside the sums.
-    features = (table.features - np.repeat(table.features[table.starts], table.sizes, axis=0)).astype(np.float64)
+    features = (table.features - np.repeat(table.features[table.starts], table.sizes, axis=0)).astype(
+        np.float64
+    )
     precision = _precision(features.shape[1], systems)
     centre = DECISIVE * _most_entropy(table, features, precision)
-    return _least_risk(table, features, precision, centre).astype(np.float32)
+    return _least_risk(table, features, CAUTION * precision, centre).astype(np.float32)

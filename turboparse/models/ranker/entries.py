@@ -81,7 +81,7 @@ def entries(
     guide: Reader | None = None,
     gold: tuple[str, Sequence[Parse]] | None = None,
 ) -> Iterator[Entry]:
-    """`gold` is a file's name and trees. A guide or a system may have failed on a sentence, but not all systems."""
+    """`gold` is a file's name and trees. Any system or the guide may have failed on a sentence."""
     files: list[tuple[str, Iterator[Item]]] = [(gold[0], filter(words_of, gold[1]))] if gold else []
     files += [(name_of(reader), parses(reader)) for reader in (*lists, *([guide] if guide else []))]
     for found in side_by_side(files):

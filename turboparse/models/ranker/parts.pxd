@@ -55,7 +55,7 @@ cdef cppclass PartList:
 
 
 # What the tree features are taught with. Candidate c has the parts of candidate 0 but for
-# changes[starts[c] .. starts[c + 1]): the numbers of those that it adds, and the complements of those it lacks.
+# changes[starts[c] .. starts[c + 1]): the numbers of those it adds, and the complements of those it lacks.
 cdef cppclass Contest:
     PartList parts
     vector[int] changes, starts

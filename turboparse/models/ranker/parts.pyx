@@ -51,7 +51,8 @@ cdef class Contests:
         return self.all.size()
 
     cdef void add(self, const PartList& parts, const int* sizes, vector[vector[int]]& candidates) noexcept:
-        cdef size_t room = KINDS * (parts.slots[LINK].size() // sizes[LINK] + parts.slots[NODE].size() // sizes[NODE])
+        cdef size_t room = KINDS * (parts.slots[LINK].size() // sizes[LINK]
+                                    + parts.slots[NODE].size() // sizes[NODE])
         cdef vector[int] renumbered = vector[int](room, -1), owner = vector[int](room, -1)
         cdef vector[char] in_first = vector[char](room, False)
         cdef const uint32_t* source
@@ -90,7 +91,7 @@ cdef class Contests:
         cdef size_t at = 0, count, i
         for i in range(self.all.size()):
             count = self.all[i].starts.size() - 1
-            if at + count > len(targets):
+            if at + count > <size_t>len(targets):
                 raise ValueError("every candidate needs a target")
             self.all[i].targets.assign(&targets[at], &targets[at] + count)
             at += count
@@ -98,7 +99,7 @@ cdef class Contests:
 
 @cython.final
 cdef class Ranking(Task):
-    """The loss is the cross-entropy of the targets with p(c), which is proportional to exp(its parts' scores)."""
+    """The loss is the cross-entropy of the targets with the softmax of the candidates' summed parts."""
 
     cdef Contests contests
     cdef PartScorer scorer

@@ -56,7 +56,7 @@ cdef struct Phrase:
     uint32_t spine  # from the head word up to here
     uint32_t parent, grandparent, left, right, place
     uint32_t size, to_end, gap
-    uint32_t exits, guide_label  # how many of its words depend on others in the guide, and the first one's label
+    uint32_t exits, guide_label  # its words whose heads in the guide lie outside; the first one's label
 
 
 cdef struct Label:
@@ -111,7 +111,8 @@ cdef class PhrasePool(Pool):
             member += other == member  # a second NP over the same words is a bracket of its own
         members.push_back(member)
         self.members.push_back(members)
-        self.labels.push_back(Label(then(self.labels[below].whole, name), self.labels[below].lowest or name, below))
+        cdef Label inner = self.labels[below]
+        self.labels.push_back(Label(then(inner.whole, name), inner.lowest or name, below))
         self.chain_numbers[key] = len(self.chains)
         self.chains.append(key)
         return len(self.chains) - 1
@@ -130,13 +131,16 @@ cdef class PhrasePool(Pool):
         cdef list morphology = tree.morphology or [""] * self.n
         cdef vector[int] children = vector[int](count, 0), owners = vector[int](count, -1)
         cdef vector[uint64_t] keys = vector[uint64_t](count, 0)
-        if not len(tree) == len(morphology) == self.n <= count == len(labels) == len(edges) or parents.back() != -1:
+        if not len(tree) == len(morphology) == self.n <= count == len(labels) == len(edges):
             raise ValueError("the trees must be of one sentence")
+        if not count or parents.back() != -1:
+            raise ValueError("a tree must end with its top")
         for node in range(count - 1):
             if not max(node, self.n - 1) < parents[node] < count or (node >= self.n and not children[node]):
                 raise ValueError("a phrase must follow its children")
             children[parents[node]] += 1
-        while wrappers > self.n and labels[wrappers - 1] in WRAPPERS and (wrappers == count or children[wrappers] == 1):
+        while wrappers > self.n and labels[wrappers - 1] in WRAPPERS and (
+                wrappers == count or children[wrappers] == 1):
             wrappers -= 1
         nodes.clear()
         for node in range(count):
@@ -190,7 +194,7 @@ cdef class PhrasePool(Pool):
             morphology=morphology if first.morphology or any(morphology) else None, secondary=[],
         ).rearranged(parents)
 
-    cdef void find_regions(self, const Nodes& nodes, const vector[int]& in_other, vector[int]& owners) noexcept:
+    cdef void find_regions(self, const Nodes& nodes, vector[int]& in_other, vector[int]& owners) noexcept:
         """A node's owner is the unit of its lowest ancestor that the other tree has too."""
         cdef int node, parent
         owners.assign(nodes.size(), -1)
@@ -202,7 +206,7 @@ cdef class PhrasePool(Pool):
                 self.regions.push_back(owners[node])
 
     cdef void cross(self, const Nodes& base, const Nodes& donor) noexcept:
-        """A difference is the label of a set of words that both trees have, or all between it and the next such."""
+        """A difference is the label of a node that both trees have, or all between it and the next such."""
         cdef int node, other, region
         self.in_base.assign(self.is_labelled.size(), -1)
         self.in_donor = self.in_child = self.in_base
@@ -259,13 +263,15 @@ cdef class PhrasePool(Pool):
                 if nodes[child].label or child >= self.n:
                     children.append(Child(category(self.chains[nodes[child].label][1]), "", False))
                 else:
-                    children.append(Child(self.tags[nodes[child].tag][0], "", self.words[child + 1].is_punctuation))
+                    tag = self.tags[nodes[child].tag][0]
+                    children.append(Child(tag, "", self.words[child + 1].is_punctuation))
                 child = places[child].next_sibling
             while self.labels[label].below:
                 label = self.labels[label].below
             if self.head_places.size() > 1_000_000:
                 self.head_places.clear()
-            self.head_places[production] = self.head_rules.choose(category(self.chains[label][1]), tuple(children))
+            name = category(self.chains[label][1])
+            self.head_places[production] = self.head_rules.choose(name, tuple(children))
         child = places[node].first_child
         for _ in range(self.head_places[production]):
             child = places[child].next_sibling if places[child].next_sibling >= 0 else child
@@ -273,10 +279,11 @@ cdef class PhrasePool(Pool):
 
     cdef Place* arrange(self, const Node* nodes, int count) except NULL:
         """Each node's place, and that of no node at -1."""
-        cdef int word, node, parent, child
+        cdef int word, node, parent, child, after
         self.places.assign(count + 1, NOWHERE)
         cdef Place* places = &self.places[1]
         cdef Place* own
+        cdef Place* below
         for word in range(self.n):
             own, node = places + word, word
             own.first = own.last = own.head = own.content = word
@@ -284,7 +291,7 @@ cdef class PhrasePool(Pool):
             own.category = self.labels[nodes[word].label].whole or own.lowest
             own.rule = own.deep_rule = own.tag_rule = own.lowest
             own.keyed_rule, own.spine = self.words[word + 1].key, then(own.lowest, own.category)
-            # Climb only while this word is the first to reach the parent. `head_child` is its last child so far.
+            # Climb only while this word is the first to reach the parent. `head_child` is the last so far.
             while (parent := nodes[node].parent) >= 0:
                 child, places[parent].head_child = places[parent].head_child, node
                 if child >= 0:
@@ -293,19 +300,22 @@ cdef class PhrasePool(Pool):
                 places[parent].first_child, places[parent].first, node = node, word, parent
         for node in range(self.n, count):
             own, child = places + node, places[node].first_child
-            own.category, own.lowest = self.labels[nodes[node].label].whole, self.labels[nodes[node].label].lowest
+            own.category = self.labels[nodes[node].label].whole
+            own.lowest = self.labels[nodes[node].label].lowest
             while child >= 0:
-                own.last, own.size = max(own.last, places[child].last), own.size + places[child].size
-                own.rule = then(own.rule, places[child].category)
-                own.keyed_rule = then(own.keyed_rule, places[child].keyed_rule if child < self.n else places[child].category)
-                own.tag_rule = then(own.tag_rule, places[child].category + self.words[places[child].head + 1].tag)
-                own.deep_rule = then(own.deep_rule, combine(places[child].category, places[child].rule))
-                child = places[child].next_sibling
+                below = places + child
+                own.last, own.size = max(own.last, below.last), own.size + below.size
+                own.rule = then(own.rule, below.category)
+                own.keyed_rule = then(own.keyed_rule, below.keyed_rule if child < self.n else below.category)
+                own.tag_rule = then(own.tag_rule, below.category + self.words[below.head + 1].tag)
+                own.deep_rule = then(own.deep_rule, combine(below.category, below.rule))
+                child = below.next_sibling
             own.head_child = child = self.head_child(nodes, places, node)
             own.head, own.spine = places[child].head, then(places[child].spine, own.category)
             # A word that heads a phrase and precedes another is taken for a function word.
-            if child < self.n and nodes[places[child].next_sibling if places[child].next_sibling >= 0 else child].label:
-                child = places[child].next_sibling if places[child].next_sibling >= 0 else child
+            after = places[child].next_sibling
+            if child < self.n and after >= 0 and nodes[after].label:
+                child = after
             own.content = places[child].content
         for node in range(count - 2, -1, -1):
             own = places + nodes[node].parent
@@ -335,7 +345,8 @@ cdef class PhrasePool(Pool):
         cdef Phrase part
         memset(&part, 0, sizeof(part))
         part.head_word, part.first_word, part.last_word = own.head + 1, own.first + 1, own.last + 1
-        part.governor_word, part.category, part.rule, part.spine = own.governor + 1, own.category, own.rule, own.spine
+        part.governor_word = own.governor + 1
+        part.category, part.rule, part.spine = own.category, own.rule, own.spine
         part.keyed_rule, part.tag_rule, part.deep_rule = own.keyed_rule, own.tag_rule, own.deep_rule
         part.parent, part.place = places[parent].lowest, place_in(places, parent, node)
         part.grandparent = places[nodes[parent].parent].lowest if parent >= 0 else 0
@@ -343,8 +354,9 @@ cdef class PhrasePool(Pool):
         part.size, part.to_end = distance_class(own.size), distance_class(self.n - 1 - own.last)
         part.gap = own.last - own.first >= own.size
         for word in range(own.first, own.last + 1 if self.guide_heads.size() else 0):
-            if not own.first <= self.guide_heads[word] <= own.last and not self.words[word + 1].is_punctuation:
-                part.exits, part.guide_label = min(part.exits + 1, 4U), part.guide_label or self.guide_labels[word]
+            if not (own.first <= self.guide_heads[word] <= own.last or self.words[word + 1].is_punctuation):
+                part.exits = min(part.exits + 1, 4U)
+                part.guide_label = part.guide_label or self.guide_labels[word]
         self.traits[GAPS] += part.gap
         self.add_part(NODE, &part)
 
@@ -360,7 +372,8 @@ cdef class PhrasePool(Pool):
         part.content_word, part.head_content_word = own.content + 1, places[above.head_child].content + 1
         part.first_word, part.last_word = own.first + 1, own.last + 1
         part.category, part.rule, part.parent = own.category, own.rule, above.lowest
-        part.grandparent, part.head_child = places[nodes[parent].parent].lowest, places[above.head_child].category
+        part.grandparent = places[nodes[parent].parent].lowest
+        part.head_child = places[above.head_child].category
         part.previous, part.second_previous = previous.category, twin.category
         part.next, part.place = places[own.next_sibling].category, place_in(places, parent, node)
         part.distance = distance_class(min(abs(own.first - above.head), abs(own.last - above.head)))
@@ -368,8 +381,9 @@ cdef class PhrasePool(Pool):
         if own.head != above.head:
             part.agreement = agreement(self.words + above.head + 1, self.words + own.head + 1)
         if twin.size:
-            part.likeness = 1 + (twin.category == own.category) + 2 * (twin.rule == own.rule) + 4 * (
-                twin.deep_rule == own.deep_rule) + 8 * (self.words[twin.head + 1].tag == self.words[own.head + 1].tag)
+            part.likeness = 1 + (twin.category == own.category) + 2 * (twin.rule == own.rule)
+            part.likeness += 4 * (twin.deep_rule == own.deep_rule)
+            part.likeness += 8 * (self.words[twin.head + 1].tag == self.words[own.head + 1].tag)
             part.imbalance = 2 * distance_class(abs(own.size - twin.size)) + (own.size > twin.size)
         if self.guide_heads.size() and self.guide_heads[own.head] == above.head:
             part.guide_arc = self.guide_labels[own.head]

@@ -17,9 +17,13 @@ from turboparse.score.hashing cimport hash_bytes, mix64
 import numpy as np
 
 # The dense features of a candidate: SYSTEM_FEATURES for each system, then SHARED_FEATURES.
-SYSTEM_FEATURES = ("score", "listed", "best", *(
-    f"{kind} {evidence}" for kind in ("unlabelled", "labelled") for evidence in ("in best", "chance", "odds", "sharp")))
-SHARED_FEATURES = ("blend", "unlabelled size", "labelled size", "trait 1", "trait 2", "trait 3", "tree features")
+SYSTEM_FEATURES = ("score", "listed", "best", *[
+    f"{kind} {evidence}" for kind in ("unlabelled", "labelled")
+    for evidence in ("in best", "chance", "odds", "sharp")
+])
+SHARED_FEATURES = (
+    "blend", "unlabelled size", "labelled size", "trait 1", "trait 2", "trait 3", "tree features"
+)
 
 cdef enum:
     IN_BEST, CHANCE, ODDS, SHARP, EVIDENCE
@@ -153,7 +157,7 @@ cdef class Pool:
 
     cdef void count_votes(self, int system, vector[int]& numbers) noexcept:
         """An item's chance is the probability of the system's trees that have it."""
-        cdef float mass = 0, sharp_mass = 0, shortfall, chance, sharp
+        cdef float mass = 0, sharp_mass = 0, shortfall, chance, sharp, odds
         cdef float* own
         cdef int number, item, best = -1
         for number in numbers:
@@ -171,8 +175,8 @@ cdef class Pool:
                 own[SHARP] += sharp
         for item in range(<int>self.votes.size()):
             own = &self.support[(<size_t>item * self.systems + system) * EVIDENCE]
-            # From 0 to 1, as the others are.
-            own[ODDS] = 0.5 + logf((DOUBT + own[CHANCE]) / (DOUBT + 1 - own[CHANCE])) / (2 * logf(1 + 1 / DOUBT))
+            odds = (DOUBT + own[CHANCE]) / (DOUBT + 1 - own[CHANCE])
+            own[ODDS] = 0.5 + logf(odds) / (2 * logf(1 + 1 / DOUBT))  # from 0 to 1, as the others are
             self.votes[item] += (own[CHANCE] + own[SHARP]) / (2 * self.systems)
 
     cdef int measure(self, int number, float* row) except -1:
@@ -261,8 +265,9 @@ cdef class Pool:
             raise ValueError("the pool is not filled with this sentence")
         numbers = list(range(self.listed))
         if recombine:
-            self.climb(min([(-self.value(number, False), number) for number in [*numbers, self.blend]])[1], False)
-            numbers = [number for number in range(self.candidates.size()) if not isnan(self.candidates[number].value)]
+            _, start = min([(-self.value(number, False), number) for number in [*numbers, self.blend]])
+            self.climb(start, False)
+            numbers = [i for i in range(self.candidates.size()) if not isnan(self.candidates[i].value)]
         ranked = sorted([(-self.value(number, False), number) for number in numbers])
         return [(-cost, self.write(self.candidates[number].nodes, first)) for cost, number in ranked[:k]]
 
