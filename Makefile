@@ -52,7 +52,7 @@ lint: .venv/has-lint ## run the linters and the type checker
 	ruff check .
 	ruff format --check .
 	find turboparse -name '*.pyx' -o -name '*.pxd' | xargs cython-lint
-	lint-imports
+	python scripts/check_imports.py
 	mypy
 
 # The interpreter itself has no sanitizer, so the runtime is preloaded, and leaks cannot be told from its own.

@@ -157,9 +157,7 @@ def scale(lab: Lab, arguments: Namespace) -> None:
         "Ratio",
     ]
     print_table([*header, "Same bytes"], rows, "Start-up, memory and threads")
-    print(
-        "Default models of en_ewt, by the wall clock. Speed is on ten copies of the test split, net of start-up.\n"
-    )
+    print("Default models of en_ewt; ten copies of the test split, by the wall clock, net of start-up.\n")
 
 
 def threads(lab: Lab, arguments: Namespace) -> None:

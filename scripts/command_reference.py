@@ -15,8 +15,8 @@ INTRODUCTION = """\
 
 `make commands` writes this page from the text of `turboparse COMMAND --help`.
 
-No file, or `-`, is stdin. Data goes to stdout and all else to stderr. Bad input gives its file, line and cause, and
-status 1. `turboparse --version` prints the version.
+No file, or `-`, is stdin. Data goes to stdout and all else to stderr. Bad input gives its file, line and
+cause, and status 1. `turboparse --version` prints the version.
 
 ## Shell completion
 

@@ -1,4 +1,4 @@
-"""Where the time goes in `parse`, on the test splits, as Markdown tables. All is in one process, after a warm-up.
+"""Where the time goes in `parse`, on the test splits, as Markdown. All is in one process, after a warm-up.
 
 stages   CPU time by stage, and the share of it that holds the GIL
 lengths  time against sentence length
@@ -188,9 +188,7 @@ def lookups(lab: Lab, arguments: Namespace) -> None:
     print_table(
         [*header, "Listing and scoring, µs", "Decoding, µs"], rows, "Scoring against the cost of its look-ups"
     )
-    print(
-        "A template over a set of values counts as one look-up. The pruners and the labeler are not included.\n"
-    )
+    print("A template over a set counts as one look-up. The pruners and the labeler are not included.\n")
 
 
 if __name__ == "__main__":

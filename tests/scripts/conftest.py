@@ -11,7 +11,7 @@ def root():
 
 @pytest.fixture
 def sample(root, tmp_path):
-    """sample("NAME.EXT") copies the sample treebank in that format into tmp_path/treebanks, which it returns."""
+    """sample("NAME.EXT") copies the sample in that format into tmp_path/treebanks, which it returns."""
 
     def copy(treebank):
         name, extension = treebank.split(".")

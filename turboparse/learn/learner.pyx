@@ -130,7 +130,7 @@ cdef class Learner:
             shares[thread].clear()
         for change in gradient:
             if size and not -1e-4 < change.amount < 1e-4:
-                thread = <uint32_t>(change.index << (20 - STRIPE_BITS) & 0xfff00000U) * <uint64_t>self.threads >> 32
+                thread = (change.index >> STRIPE_BITS & 0xfff) * self.threads >> 12
                 shares[thread].push_back(Change(change.index, size * change.amount))
 
     cdef void apply(self, const Gradient& changes, float step) noexcept nogil:

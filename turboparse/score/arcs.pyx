@@ -80,8 +80,9 @@ cdef void add_guidance(const Example* example, int first, int count, Arc* arcs) 
             at += step
         head, mod = example.words + h, example.words + m
         arcs[i].open_between = open_roles
-        arcs[i].alike = ((head.lemma == mod.lemma) + 2 * (head.suffix == mod.suffix) + 4 * (head.shape == mod.shape)
-                         + 8 * (head.morph == mod.morph) + 16 * (head.marker == mod.marker))
+        arcs[i].alike = ((head.lemma == mod.lemma) + 2 * (head.suffix == mod.suffix)
+                         + 4 * (head.shape == mod.shape) + 8 * (head.morph == mod.morph)
+                         + 16 * (head.marker == mod.marker))
         arcs[i].nesting = head.depth - mod.depth
         for k in range(10):
             chance += chances[i] > CHANCE_STEPS[k]

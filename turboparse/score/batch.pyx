@@ -158,7 +158,8 @@ cdef class Batch:
             word.pos, word.pos_number, word.tag = tags.pos, tags.pos_number, tags.tag
             word.inflection, word.morph = tags.inflection, tags.morph
             spell(field(example.source, m, FORM), &spelling)
-            word.prefix, word.suffix, word.ending = spelling.prefixes[3], spelling.suffixes[2], spelling.suffixes[0]
+            word.prefix, word.suffix = spelling.prefixes[3], spelling.suffixes[2]
+            word.ending = spelling.suffixes[0]
             word.shape, word.is_punctuation = spelling.shape, spelling.is_punctuation
             code = self.forms.get(spelling.form)
             word.form = spelling.form if code >= 0 else UNKNOWN
@@ -183,7 +184,9 @@ cdef class Batch:
 
     def word_keys(self):
         """Every word's atom `key`."""
-        return [self.examples[i].words[m].key for i in range(len(self)) for m in range(1, self.examples[i].n + 1)]
+        return [
+            self.examples[i].words[m + 1].key for i in range(len(self)) for m in range(self.examples[i].n)
+        ]
 
     def set_gold(self, heads, labels):
         """For each sentence, its words' heads and label numbers."""

@@ -18,7 +18,8 @@ cdef inline float best_chance(const Candidates* arcs, int m) noexcept nogil:
     return best
 
 
-cdef void narrow(const Candidates* wide, int n, float margin, const int* tree, Candidates* kept) noexcept nogil:
+cdef void narrow(const Candidates* wide, int n, float margin, const int* tree,
+                 Candidates* kept) noexcept nogil:
     """Keep the heads within `margin` of each word's best, and those of `tree` if there is one."""
     cdef int m, i, size = wide.start[n + 1]
     cdef float least
@@ -31,7 +32,8 @@ cdef void narrow(const Candidates* wide, int n, float margin, const int* tree, C
     for m in range(1, n + 1):
         kept.start[m], least = size, best_chance(wide, m) - margin
         for i in range(wide.start[m], wide.start[m + 1]):
-            kept.heads[size], kept.chances[size], kept.roles[size] = wide.heads[i], wide.chances[i], wide.roles[i]
+            kept.heads[size], kept.chances[size] = wide.heads[i], wide.chances[i]
+            kept.roles[size] = wide.roles[i]
             size += (wide.chances[i] >= least) | (tree != NULL and wide.heads[i] == tree[m])
     kept.start[n + 1] = size
 
@@ -124,7 +126,8 @@ cdef class Cutter:
                 self.parts.reset(example.n, arcs.start.data(), arcs.heads.data(), 1 << ARC)
                 for m in range(1, example.n + 1):
                     for i in range(arcs.start[m], arcs.start[m + 1]):
-                        self.parts.scores[i] = (arcs.heads[i] == example.gold_heads[m]) + arcs.chances[i] / 100
+                        self.parts.scores[i] = arcs.chances[i] / 100
+                        self.parts.scores[i] += arcs.heads[i] == example.gold_heads[m]
                 example.target.resize(example.n + 1)
                 self.decoder.decode(self.parts, example.target.data())
 

@@ -17,7 +17,8 @@ cdef extern from "engine_loops.h" nogil:
     void fill_rows(const Program*, const Context*, int first, int last)
     int part_features(const Program*, const Context*, const void* part, int shift, int stride, Block* indices,
                       int* templates)
-    void sum_weights(const Program*, const Context*, const Table*, const void* parts, int count, float* scores)
+    void sum_weights(const Program*, const Context*, const Table*, const void* parts, int count,
+                     float* scores)
     void sum_rows(const Program*, const Context*, const Table*, const void* parts, int count, int width,
                   float* scores)
 
@@ -88,7 +89,8 @@ cdef class Features:
         """Write row_width(classes) scores for each part. There are at most MAX_CLASSES classes."""
         sum_rows(&self.program, &self.context, table, parts, count, row_width(classes), scores)
 
-    cdef void add(self, const Table* table, const void* part, float amount, Gradient& gradient) noexcept nogil:
+    cdef void add(self, const Table* table, const void* part, float amount,
+                  Gradient& gradient) noexcept nogil:
         """Ask for the part's score to rise by `amount` a feature."""
         cdef int only = 0
         self.add_classes(table, part, 0, &only, &amount, 1, gradient)

@@ -15,7 +15,7 @@ cdef struct Group:
     int other_word  # the grandparent, the sibling before the sibling, or the previous word's head
     uint32_t side  # of the modifier
     uint32_t distance  # from the sibling, or else the head; includes the side
-    uint32_t role, sibling_role, other_role  # of the arcs into the modifier, the sibling and the head or other
+    uint32_t role, sibling_role, other_role  # of the arcs into modifier, sibling, and head or other
     uint32_t order  # of the other word, the head and the modifier
 
 

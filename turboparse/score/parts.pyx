@@ -4,7 +4,8 @@ cimport cython
 from libc.string cimport memset
 
 from turboparse.decode.parts cimport (
-    ANY_SIBLING, ARC, CROSSING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, PATH, SIBLING, TRI_SIBLING, Part, has,
+    ANY_SIBLING, ARC, CROSSING, GRAND_SIBLING, GRANDPARENT, HEAD_BIGRAM, PATH, SIBLING, TRI_SIBLING, Part,
+    has,
 )
 from turboparse.score.arcs cimport add_guidance, describe_arcs
 from turboparse.score.batch cimport NO_WORD, Candidates, agreement, distance_class
@@ -128,7 +129,8 @@ cdef class PartScorer:
         for m in range(1, example.n + 2):
             if m > example.n or start[m + 1] - start[m] == 1:
                 if start[m] > first:
-                    (<Features>self.features[<int>ARC]).score(table, &self.arcs[first], start[m] - first, scores + first)
+                    (<Features>self.features[<int>ARC]).score(
+                        table, &self.arcs[first], start[m] - first, scores + first)
                 first = start[m] + 1
                 if m <= example.n:
                     scores[start[m]] = 0

@@ -42,11 +42,12 @@ cdef class Pruner(Task):
     cdef vector[float] scores, odds, role_odds, ranked
 
     def __init__(self, Batch batch not None, templates, role_templates=(), reach=None):
-        """With `role_templates` the softmax is over pairs of a head and a label. `reach` is `learn_reach`'s."""
+        """With `role_templates` the softmax is over heads and labels. `learn_reach` makes `reach`."""
         self.batch = batch
         self.features = Features("pruner", templates, WORD_LAYOUT, ARC_LAYOUT)
         if role_templates:
-            self.role_features, self.has_roles = Features("roles", role_templates, WORD_LAYOUT, ARC_LAYOUT), True
+            self.role_features = Features("roles", role_templates, WORD_LAYOUT, ARC_LAYOUT)
+            self.has_roles = True
             self.role_odds.resize(<int>ROOM * ROLES)
         self.reach = [WINDOW] * PLACES if reach is None else reach.tobytes()
         if self.reach.size() != PLACES:

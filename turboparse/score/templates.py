@@ -1,8 +1,8 @@
 """Feature templates as text, and their translation into the arrays that the vector loops run.
 
 A template lists atoms: `head.lemma mod.tag mod-1.pos side`. A bare name is a field of the part; `role.name`
-is a field of the word that the part's field `role_word` points to, and `role-1.name` of that word's neighbour.
-At most one atom may be a set, which gives one feature for each member.
+is a field of the word that the part's field `role_word` points to, and `role-1.name` of that word's
+neighbour. At most one atom may be a set, which gives one feature for each member.
 """
 
 import functools
@@ -89,7 +89,9 @@ def compile_templates(name: str, templates: tuple[str, ...], word: Layout, part:
             f"{name} needs 1 to {MAX_TEMPLATES} templates, at most {MAX_SETS} of them with a set"
         )
 
-    seeds, word_multipliers, part_multipliers = [], [], []
+    seeds = []
+    word_multipliers: list[list[int]] = []
+    part_multipliers: list[list[int]] = []
     word_first, role_first, part_first = [0], [0], [0]
     word_offsets: list[int] = []
     role_slots: list[int] = []

@@ -8,7 +8,9 @@ from libcpp.string cimport string, to_string
 from libcpp.vector cimport vector
 
 from turboparse.score.batch cimport Batch, Candidates, Example
-from turboparse.treebank.sentence cimport COLUMNS, DEPREL, DEPS, HEAD, MISC, Field, Sentence, field, is_blank, rewrite
+from turboparse.treebank.sentence cimport (
+    COLUMNS, DEPREL, DEPS, HEAD, MISC, Field, Sentence, field, is_blank, rewrite,
+)
 
 from turboparse.treebank.sentence import ANALYSIS_PREFIX
 

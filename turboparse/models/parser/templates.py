@@ -68,22 +68,24 @@ ROLES = lines("""
 """)
 
 ARC = lines("""
-    chance, chance mod.pos relation, role chance, role taken relation, role head.role side, role distance commas
-    role inner.role side, role head.lemma mod.marker, role head.tag mod.tag, role crossed rivals side
-    role mod.role relation, role head.role head.pos mod.marker, role head.lemma, role head.form mod.form
-    head.lemma mod.lemma side, role alike, role nesting, role head.after, role head.before, role mod.before
-    role mod.after, role head.shape mod.shape, head.key mod.key side, role head.morph mod.morph
-    role head.marker mod.marker, role mod.lemma head.pos, role head.first mod.first, crossed distance
-    role side head.child_roles, role side mod.child_roles, role side open_between, role side agreement
+    chance, chance mod.pos relation, role chance, role taken relation, role head.role side
+    role distance commas, role inner.role side, role head.lemma mod.marker, role head.tag mod.tag
+    role crossed rivals side, role mod.role relation, role head.role head.pos mod.marker, role head.lemma
+    role head.form mod.form, head.lemma mod.lemma side, role alike, role nesting, role head.after
+    role head.before, role mod.before, role mod.after, role head.shape mod.shape, head.key mod.key side
+    role head.morph mod.morph, role head.marker mod.marker, role mod.lemma head.pos
+    role head.first mod.first, crossed distance, role side head.child_roles, role side mod.child_roles
+    role side open_between, role side agreement
 """)
 
 SIBLING = lines("""
     role sibling_role side head.tag, role sibling_role head.lemma side, role sibling_role distance
     role sibling_role mod.marker sibling.marker, role sibling_role head.role side
-    head.pos sibling.pos mod.pos distance, head.tag sibling.tag mod.tag side, head.pos sibling.key mod.key side
-    head.lemma sibling.pos mod.pos side, head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side
-    head.pos sibling.marker sibling.pos mod.marker mod.pos side, head.marker head.pos sibling.pos mod.pos side
-    head.pos sibling.pos mod.pos sibling+1.pos mod-1.pos side
+    head.pos sibling.pos mod.pos distance, head.tag sibling.tag mod.tag side
+    head.pos sibling.key mod.key side, head.lemma sibling.pos mod.pos side
+    head.pos sibling.lemma mod.pos side, head.pos sibling.pos mod.lemma side
+    head.pos sibling.marker sibling.pos mod.marker mod.pos side
+    head.marker head.pos sibling.pos mod.pos side, head.pos sibling.pos mod.pos sibling+1.pos mod-1.pos side
     head.pos sibling.pos mod.pos sibling-1.pos mod+1.pos side, head.morph sibling.pos mod.pos side
 """)
 
@@ -168,9 +170,10 @@ LABELS = {"link": LINK, "step": STEP}
 
 # With word clusters or supertags, these join the second pruner's, the arcs' and the labeler's templates.
 CLUSTERS = lines("""
-    head.cluster mod.cluster side, head.cluster mod.pos side, head.pos mod.cluster side, head.cluster mod.marker side
-    head.broad_cluster mod.broad_cluster distance, head.broad_cluster head.pos mod.marker mod.broad_cluster
-    head.lemma mod.broad_cluster side, head.broad_cluster mod.lemma side
+    head.cluster mod.cluster side, head.cluster mod.pos side, head.pos mod.cluster side
+    head.cluster mod.marker side, head.broad_cluster mod.broad_cluster distance
+    head.broad_cluster head.pos mod.marker mod.broad_cluster, head.lemma mod.broad_cluster side
+    head.broad_cluster mod.lemma side
 """)
 SUPERTAGS = lines("""
     mod.supertag distance, head.supertag mod.supertag side, head.pos mod.supertag distance

@@ -1,7 +1,6 @@
 """The parser's last stage: score the surviving parts, find the best tree, and learn from its errors."""
 
 cimport cython
-from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
 from turboparse.decode.decoder cimport INFEASIBLE, OPTIMAL, Decoder
@@ -74,7 +73,7 @@ cdef class TreeSearch(Task):
         return loss
 
     def run(self, Weights weights not None):
-        """Parse the batch. Returns how many trees are certainly the best, and which sentences were too long."""
+        """Parse the batch. Returns how many trees are certainly best, and which sentences were too long."""
         cdef size_t count = len(self.batch), number
         cdef Example* example
         cdef vector[int] too_long

@@ -22,13 +22,13 @@ NEGLIGIBLE = 0.002
 
 # `Site` in chain_search.pyx defines the atoms.
 TEMPLATES = lines("""
-    category parent place, category parent grandparent place, category parent_rule place, category rule parent
-    category parent left right, parent left previous place, parent right_key category, parent left_key category
-    category form, category lemma parent place, category morph parent, category suffix
-    category governor place, category tag governor_tag parent place, category before parent, category after parent
-    category first parent, category first_child below size, parent parent_rule left right grandparent
-    category lemma governor, category lemma right, category lemma left, category before after
-    category parent values
+    category parent place, category parent grandparent place, category parent_rule place
+    category rule parent, category parent left right, parent left previous place, parent right_key category
+    parent left_key category, category form, category lemma parent place, category morph parent
+    category suffix, category governor place, category tag governor_tag parent place, category before parent
+    category after parent, category first parent, category first_child below size
+    parent parent_rule left right grandparent, category lemma governor, category lemma right
+    category lemma left, category before after, category parent values
 """)
 
 

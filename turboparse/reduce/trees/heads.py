@@ -74,6 +74,10 @@ class HeadRules:
         self.rules_for = lru_cache(maxsize=1 << 12)(self._rules_for)
         self.choose = lru_cache(maxsize=1 << 15)(self._choose)
 
+    def __reduce__(self) -> tuple[type["HeadRules"], tuple[str]]:
+        """The caches cannot travel to a cluster's workers."""
+        return HeadRules, (self.text,)
+
     def _rules_for(self, category: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.parents & {category, stem(category), "*"}]
 
