@@ -8,6 +8,7 @@ from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.graphs.edge_labeler import EdgeLabeler
 from turboparse.models.graphs.graph_search import GraphSearch
+from turboparse.models.graphs.markers import CHILD, with_markers
 from turboparse.models.graphs.pair_pruner import PairPruner
 from turboparse.models.graphs.rooting import root
 from turboparse.models.graphs.word_tagger import WordTagger, with_tops
@@ -96,10 +97,13 @@ class GraphParserWorker:
         for number, graph in enumerate(graphs):
             if parser.rooted:
                 root(graph, partial(self.drafts.likeliest_label, labels, number))
-            if not parser.syntactic:
-                graph.sentence = graph.sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(graph)))
         if parser.tagger.layers:
             self._tag(graphs)
+        for graph in graphs:
+            if not parser.syntactic:
+                graph.sentence = graph.sentence.replace(dict.fromkeys((HEAD, DEPREL), ["_"] * len(graph)))
+            elif any(CHILD in label for _, _, label in graph.edges):
+                graph.edges = with_markers(graph)
         return graphs
 
     def _tag(self, graphs: list[Graph]) -> None:

@@ -17,6 +17,7 @@ from turboparse.models.graphs.drafts import Drafts
 from turboparse.models.graphs.edge_labeler import EdgeLabeler
 from turboparse.models.graphs.graph_search import GraphSearch
 from turboparse.models.graphs.guide import guide_trees, train_guide
+from turboparse.models.graphs.markers import without_markers
 from turboparse.models.graphs.pair_pruner import PairPruner
 from turboparse.models.graphs.parser import EdgeStage, GraphParser, GraphStage, PairStage, syntax_annotator
 from turboparse.models.graphs.rooting import are_rooted
@@ -170,6 +171,14 @@ def train_graph_parser(
     if loops := sum(head == mod for graph in graphs for head, mod, _ in graph.edges):
         log.warning(
             "the parser will predict no edge from a word to itself; the training graphs have %d", loops
+        )
+    if syntactic:
+        graphs, dev = (
+            [
+                replace(graph, edges=without_markers(graph)) if graph.sentence.has(HEAD) else graph
+                for graph in split
+            ]
+            for split in (graphs, dev)
         )
     dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
     guide, drafts = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
