@@ -118,7 +118,7 @@ cdef class Cutter:
         cdef size_t count = len(self.batch), number
         cdef Example* example
         cdef const Candidates* arcs
-        cdef int m, i
+        cdef int m, i, is_gold
         with nogil:
             for number in range(count):
                 example = &self.batch.examples[number]
@@ -126,8 +126,8 @@ cdef class Cutter:
                 self.parts.reset(example.n, arcs.start.data(), arcs.heads.data(), 1 << ARC)
                 for m in range(1, example.n + 1):
                     for i in range(arcs.start[m], arcs.start[m + 1]):
-                        self.parts.scores[i] = arcs.chances[i] / 100
-                        self.parts.scores[i] += arcs.heads[i] == example.gold_heads[m]
+                        is_gold = arcs.heads[i] == example.gold_heads[m]
+                        self.parts.scores[i] = is_gold + arcs.chances[i] / 100
                 example.target.resize(example.n + 1)
                 self.decoder.decode(self.parts, example.target.data())
 
