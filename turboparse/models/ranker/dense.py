@@ -37,8 +37,8 @@ class Table:
 
     def log_softmax(self, scores: Floats) -> Floats:
         scores = scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
-        totals: Floats = np.log(np.add.reduceat(np.exp(scores), self.starts))
-        return scores - np.repeat(totals, self.sizes)
+        scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), self.starts)), self.sizes)
+        return scores
 
     def targets(self, sharpness: float) -> Floats:
         """A wrong arc or bracket costs `sharpness`. It is two errors, since the gold one is missing too."""
