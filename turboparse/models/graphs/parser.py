@@ -62,7 +62,7 @@ class GraphParser(PerThread["GraphParserWorker"]):
 
     @cached_property
     def syntax_annotator(self) -> Annotator | None:
-        return self.syntax and syntax_annotator(self.syntax)
+        return syntax_annotator(self.syntax) if self.syntax else None
 
     def make_worker(self) -> "GraphParserWorker":
         return GraphParserWorker(self)
