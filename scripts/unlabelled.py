@@ -62,14 +62,13 @@ def steps(lab: Lab, arguments: object) -> None:
         yield "Baseline", None, *scores(baseline, None)
         ours = trained("clusters", rich, "--clusters", clusters)
         clustered = parsed(ours, rich["test"])
-        yield "Clusters, against the baseline", None, *scores(clustered, baseline)
+        yield "Clusters", None, *scores(clustered, baseline)
         theirs = trained("easy-first", rich, "--decoder", "easy-first", "--epochs", "3")
         parses = [parsed(model, rich["text"]) for model in (ours, theirs)]
-        for name, options in ("filters", []), ("agreement", ["--no-filters"]):
-            chosen = made(folder / f"{name}.conllu", "select", *parses, "--treebank", rich["train"], *options)
-            system = parsed(trained(name, rich, chosen, "--clusters", clusters), rich["test"])
-            title = f"Clusters and self-training on agreed parses, {'un' * bool(options)}filtered"
-            yield title, sum(map(len, formats.read(chosen))), *scores(system, clustered)
+        chosen = made(folder / "selected.conllu", "select", *parses, "--treebank", rich["train"])
+        system = parsed(trained("self-trained", rich, chosen, "--clusters", clusters), rich["test"])
+        added = sum(map(len, formats.read(chosen)))
+        yield "Self-training on filtered, agreed parses", added, *scores(system, clustered)
 
     def scores(system: Path, other: Path | None) -> list[object]:
         against = ["--against", other] if other else []
