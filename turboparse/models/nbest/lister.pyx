@@ -85,7 +85,7 @@ cdef class Lister:
             family = mix64(mix64(h + 1) + (tree[h] if h else 0))
             for i in range(count):
                 word = &example.words[children[i]]
-                family = mix64(family + children[i]) + self.below[children[i]]
+                family = mix64(family + children[i]) + self.below[children[i]] + word.follower
                 family = mix64(family + (<uint64_t>word.left_edge << 32 | word.right_edge))
             if self.families.count(family):
                 known = self.families[family]
