@@ -30,11 +30,11 @@ from turboparse import formats, load
 
 DM = "en_wescience_dm.sdp"
 SCHEMES = {
-    "`official`": "--scheme official",
-    "`local`": "--scheme local",
-    "`dfs`": "--scheme dfs",
-    "`dfs`, radical": "--scheme dfs --trim radical",
     "`dfs`, conservative": "--scheme dfs --trim conservative",
+    "`dfs`, radical": "--scheme dfs --trim radical",
+    "`dfs`": "--scheme dfs",
+    "`local`": "--scheme local",
+    "`official`": "--scheme official",
 }
 SPEED = ["Words/s", "× UDPipe's parser", "Training, CPU s"]
 
@@ -76,8 +76,8 @@ def ceiling(lab: Lab, recipe: Recipe) -> list[object]:
 
 def schemes(lab: Lab, arguments: Namespace) -> None:
     for treebank in available(lab, [DM]):
-        recipes = {name: Recipe(treebank, GIVEN, encode) for name, encode in SCHEMES.items()}
-        recipes["direct"] = Recipe(treebank, f"{GIVEN} --route direct")
+        recipes = {"direct": Recipe(treebank, f"{GIVEN} --route direct")}
+        recipes |= {name: Recipe(treebank, GIVEN, encode) for name, encode in SCHEMES.items()}
         rows = [
             [
                 name,
