@@ -38,6 +38,7 @@ from turboparse.treebank.sentence import Sentence
 log = logging.getLogger("turboparse")
 
 FOLDS = 4
+SIZE, PART_SIZE = 2000, 3000  # as for `_Run.bits`: of arcs or labels, and of higher-order parts
 RATES = {"adagrad": 0.03, "mira": 0.01, "perceptron": 0.02}
 
 
@@ -87,9 +88,9 @@ class _Run:
         """Features recur, so a table needs `size` weights times the root of the number of words."""
         return table_bits(size * (self.words / self.copies) ** 0.5, most=23)
 
-    def recipe(self) -> Recipe:
+    def recipe(self, size: int) -> Recipe:
         rule = self.options.rule
-        return self.passes(Recipe(self.bits(3000), self.options.epochs, rule, RATES[rule], dropout=0.25))
+        return self.passes(Recipe(self.bits(size), self.options.epochs, rule, RATES[rule], dropout=0.25))
 
     def folds(self) -> list[tuple[list[int], list[int]]]:
         def numbers(sentences: Sequence[int]) -> list[int]:
@@ -147,7 +148,7 @@ class _Run:
             "parser",
             lambda: tree_search(self.train, decoder, templates),
             self.numbers,
-            self.recipe(),
+            self.recipe(PART_SIZE if len(templates) > 1 else SIZE),
             attachment_score if len(self.dev) else None,
         )
         if len(self.dev):
@@ -168,7 +169,7 @@ class _Run:
             "labeler",
             lambda: label_search(self.train, labels, templates),
             self.numbers,
-            self.recipe(),
+            self.recipe(SIZE),
             labelled_score if len(self.dev) else None,
         )
         if len(self.dev):
