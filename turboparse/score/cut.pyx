@@ -7,6 +7,10 @@ from turboparse.decode.decoder cimport INFEASIBLE, Decoder
 from turboparse.decode.parts cimport ARC, Parts
 from turboparse.score.batch cimport ROLES, Batch, Candidates, Example, follow_heads
 
+from turboparse.decode.climb import MAX_CHART_WORDS
+from turboparse.decode.spanning_decoder import Mst
+
+cdef int CHART_WORDS = MAX_CHART_WORDS
 cdef float LAST_RESORT = -14  # the log-probability of an arc that is added only to make a tree possible
 
 
@@ -72,19 +76,25 @@ cdef class Cutter:
     """`decoder` is first-order; the candidates will hold its best tree, which also guides the next stage."""
 
     cdef Batch batch
-    cdef Decoder decoder
+    cdef Decoder decoder, spanning
     cdef Parts parts
     cdef Candidates widened
 
     def __init__(self, Batch batch not None, Decoder decoder not None):
-        self.batch, self.decoder, self.parts = batch, decoder, Parts()
+        self.batch, self.decoder, self.spanning, self.parts = batch, decoder, Mst(), Parts()
+
+    cdef bint decode(self, int* heads) noexcept nogil:
+        """Even a first-order chart can take minutes and gigabytes past its limit, so arcs may cross there."""
+        if self.parts.n > CHART_WORDS:
+            return self.spanning.decode(self.parts, heads) != INFEASIBLE
+        return self.decoder.decode(self.parts, heads) != INFEASIBLE
 
     cdef bint best_tree(self, const Candidates* arcs, Example* example) noexcept nogil:
         cdef int i
         self.parts.reset(example.n, arcs.start.data(), arcs.heads.data(), 1 << ARC)
         for i in range(arcs.start[example.n + 1]):
             self.parts.scores[i] = arcs.chances[i]
-        return self.decoder.decode(self.parts, example.heads.data()) != INFEASIBLE
+        return self.decode(example.heads.data())
 
     cdef void cut(self, Example* example, float margin) noexcept nogil:
         cdef Candidates* kept = &example.candidates
@@ -129,7 +139,7 @@ cdef class Cutter:
                         is_gold = arcs.heads[i] == example.gold_heads[m]
                         self.parts.scores[i] = is_gold + arcs.chances[i] / 100
                 example.target.resize(example.n + 1)
-                self.decoder.decode(self.parts, example.target.data())
+                self.decode(example.target.data())
 
 
 def proposal_margins(Batch batch not None):

@@ -8,6 +8,7 @@ from turboparse.decode.table import MAX_WORDS
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import read
 from turboparse.learn.loop import Trainer
+from turboparse.metrics.shape import crossing_arcs, top_down
 from turboparse.models.file import to_bytes
 from turboparse.models.parser.training import ParserOptions, train_parser
 from turboparse.treebank.sentence import DEPREL, DEPS, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, Sentence
@@ -143,6 +144,13 @@ def test_long_sentences_get_a_cheaper_decoder_up_to_the_limit(parser, caplog):
     assert "too many for model1" in caplog.text
     with pytest.raises(InputError, match="limit is 10,000"):
         parser.worker().parse([words(MAX_WORDS + 2)])
+
+
+def test_no_chart_is_built_past_its_limit(parser):
+    """Not even the pruner's, which would leave a projective tree."""
+    tags = random.Random(0).choices(list(treebank(20, 1)[0].column(UPOS)), k=1500)
+    (parsed,), _ = parser.worker().parse([Sentence.from_columns({FORM: ["na"] * len(tags), UPOS: tags})])
+    assert crossing_arcs(parsed.tree_heads(), top_down(parsed.tree_heads()))
 
 
 def test_a_delexicalised_parser_ignores_the_words():

@@ -124,9 +124,7 @@ class ParserWorker:
         self.prune(sentences)
         certified, too_long = self.trees.run(self.tree_stage.weights)
         for sentence in map(sentences.__getitem__, too_long):
-            cause = (
-                f"{len(sentence):,} words are too many for {self.tree_stage.decoder}; parsed with arcs alone"
-            )
-            log.warning("%s", sentence.error(cause))
+            cause = f"{len(sentence):,} words are too many for {self.tree_stage.decoder}"
+            log.warning("%s", sentence.error(f"{cause}; it gets the pruner's tree, whose arcs may cross"))
         self.label()
         return self.writer.run(probabilities), certified
