@@ -167,10 +167,21 @@ def test_probabilities_and_report(parse, gold):
     assert result.stderr.endswith("100.0% of the trees certified optimal\n")
 
 
+def test_probabilities_choose_a_format_with_room_for_them(parse, gold):
+    assert "TP:Prob=" in parse("given", dumps(gold[:1], "conll09"), "--probabilities").stdout
+
+
+@pytest.mark.parametrize("format", ["conll08", "conll09"])
+def test_output_without_heads_is_recognised_again(parse, gold, format):
+    tagged = parse("predicted", dumps(gold[:1], format), "--until", "tag").stdout
+    assert loads(parse("predicted", tagged).stdout)[0].heads() == gold[0].heads()
+
+
 def test_refusals(parse, model, gold):
     for options, message in [
         (["--to", "brackets"], "the model predicts dependency trees"),
         (["--until", "tag"], "no tagger"),
+        (["--probabilities", "--to", "conllx"], "no room for probabilities"),
         (["--resume"], "needs --out-dir"),
         (["--scheduler", "127.0.0.1"], "needs --out-dir"),
         (["-o", model("given")], "would overwrite"),

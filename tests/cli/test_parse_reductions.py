@@ -92,3 +92,26 @@ def test_the_direct_parser_writes_no_tree_that_could_pass_for_syntax(toy, model)
 def test_a_format_of_the_other_kind_is_refused(toy, model):
     result = run("parse", "-m", model("trees"), toy / "dev.mrg", "--to", "sdp", status=1)
     assert result.stderr == "sdp is for graphs, but the model predicts constituent trees\n"
+
+
+def test_a_format_that_would_drop_the_result_is_refused(toy, model):
+    for *arguments, format in [
+        ("encode", toy / "dev.mrg", "brackets"),
+        ("decode-ctree", toy / "dev.conllu", "conllu"),
+        ("decode-graph", toy / "dev.conllu", "brackets"),
+        ("parse", "-m", model("direct"), toy / "dev.sdp", "conllx"),
+    ]:
+        assert run(*arguments, "--to", format, status=1).stderr.startswith(f"{format} has no room for")
+
+
+def test_no_output_overwrites_a_file_that_the_command_reads(toy, tmp_path):
+    path, trees = saved(tmp_path, "NP right NN\n"), toy / "dev.mrg"
+    for arguments in [
+        ("encode", path, "--save-heads", path),
+        ("encode", trees, "--heads", path, "-o", path),
+        ("convert", trees, "--heads", path, "-o", path),
+        ("decode-ctree", toy / "dev.conllu", "-m", path, "-o", path),
+        *[("train", trees, name, path, "-o", path) for name in ("--analyser", "--clusters", "--tagged-text")],
+    ]:
+        assert "would overwrite" in run(*arguments, status=1).stderr
+    assert "of its own" in run("encode", trees, "--save-heads", path, "-o", path, status=1).stderr

@@ -10,7 +10,7 @@ from tests.models.toy import RECIPES, run
 from turboparse import formats
 from turboparse.learn.loop import Trainer
 from turboparse.models.training import TrainingOptions, train_file
-from turboparse.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
+from turboparse.treebank.sentence import DEPREL, HEAD, LEMMA, UPOS, XPOS
 
 
 @pytest.fixture
@@ -119,6 +119,15 @@ def test_a_treebank_without_tags_gives_a_parser_of_words(train, toy, tmp_path):
     assert "no tags to predict" in train(path, "--tags", "predicted", status=1)
     assert train(path)["reads"] == ["FORM"]
     assert loads(run("parse", "-m", tmp_path / "model", path).stdout)[0].heads() == sentences[0].heads()
+    run("parse", "-m", tmp_path / "model", "--retag", path)
+
+
+def test_a_parser_of_words_and_lemmas_warns_if_it_gets_no_lemmas(train, toy, tmp_path):
+    sentences = list(formats.read(toy / "dev.conllu"))
+    formats.write([only(sentence, LEMMA, HEAD, DEPREL) for sentence in sentences], path := tmp_path / "words")
+    train(path)
+    assert not run("parse", "-m", tmp_path / "model", path).stderr
+    assert "lacks LEMMA" in run("parse", "-m", tmp_path / "model", "--retag", path).stderr
 
 
 @pytest.mark.parametrize("suffix", ["mrg", "sdp"])

@@ -139,6 +139,7 @@ def command(
     reader = formats.read(files, from_format, encoding, ranges)
     conversion, rules = Conversion(**changes), ""
     if heads:
+        refuse_overwriting([heads], [output])
         step, rules = dependency_step(reader, heads)
         conversion.strip_traces = True
         conversion.further.append(step)

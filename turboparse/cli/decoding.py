@@ -8,7 +8,8 @@ from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import stream_progress
 from turboparse.errors import InputError
-from turboparse.formats.table import output_format
+from turboparse.formats.output import refuse_overwriting
+from turboparse.formats.table import GRAPH_FORMATS, TREE_FORMATS, output_format
 from turboparse.reduce.decoding import StreamDecoder
 from turboparse.reduce.encoding import Encoding
 
@@ -54,9 +55,11 @@ def decoding_command(
         threads: int,
     ) -> None:
         given = assume(scheme, to_format or output_format(output or "", lambda: "")) if scheme else None
+        destination = formats.Destination(output, None, to_format)
+        destination.require(TREE_FORMATS if kind.kind == "tree" else GRAPH_FORMATS, f"{kind.kind}s")
+        refuse_overwriting([model] if model else [], [output])
         decoder = model_decoder(kind, model, scheme) if model else StreamDecoder(kind, given)
         reader = formats.read(files, from_format, encoding)
-        destination = formats.Destination(output, None, to_format)
         with stream_progress(output, None) as progress:
             formats.stream(
                 reader,

@@ -1,11 +1,15 @@
 """`turboparse encode`."""
 
+import os
+
 import click
 
 from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import stream_progress
 from turboparse.errors import TurboparseError
+from turboparse.formats.output import refuse_overwriting
+from turboparse.formats.table import CONLL_FORMATS
 from turboparse.reduce import schemes
 from turboparse.reduce.encoding import Encoding, SharedTally
 from turboparse.reduce.trees.encoding import TreeEncoding
@@ -64,6 +68,12 @@ def command(
     """
     reader = formats.read(files, from_format, encoding)
     destination = formats.Destination(output, None, to_format)
+    destination.require(CONLL_FORMATS, "dependency trees")
+    refuse_overwriting([heads] if heads else [], [output])
+    if save_heads:
+        refuse_overwriting(reader.paths, [save_heads])
+        if os.path.realpath(save_heads) == os.path.realpath(output or "-"):
+            raise TurboparseError("--save-heads needs a file of its own")
     if reader.format is None or next(reader.preview(), None) is None:
         formats.stream(reader, list, destination, default_format=formats.conll_or_conllu)
         return

@@ -11,6 +11,7 @@ from turboparse import formats
 from turboparse.cli import options
 from turboparse.cli.progress import progress_bar
 from turboparse.errors import InputError, TurboparseError
+from turboparse.formats.output import refuse_overwriting
 
 if TYPE_CHECKING:
     from turboparse.grammar.options import GrammarOptions
@@ -251,6 +252,7 @@ def command(
     reader = formats.read(files, from_format, encoding)
     if dev == "-" and "-" in reader.paths:
         raise TurboparseError("stdin cannot be both the training data and --dev")
+    refuse_overwriting(filter(None, [given["analyser"], given["clusters"], *given["tagged_text"]]), [output])
     held_out = None if dev is None else formats.read(dev, from_format, encoding)
     chosen = training_options(given, encoding)
     with step_bars() as progress:

@@ -81,6 +81,8 @@ def _column_dialect(fields: list[str], comments: str, path: str) -> str:
         return "conll09"
     if count >= 11 and fields[8].isdigit():
         return "conll08"
+    if count in (8, 11) and fields[5] == fields[1] != "_" and not comments.strip():  # without heads
+        return "conll08"
     if count == 8 and fields[6].isdigit() and not comments.strip():
         return "conllx"
     # With both last columns empty, CoNLL-X is CoNLL-U.

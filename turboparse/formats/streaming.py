@@ -42,6 +42,12 @@ class Destination:
         if self.resume and self.folder is None:
             raise TurboparseError("--resume needs --out-dir")
 
+    def require(self, formats: Sequence[str], content: str) -> None:
+        """Refuse a chosen format that would drop the command's result."""
+        format = self.format or output_format(self.path or "", lambda: formats[0])
+        if format not in formats:
+            raise TurboparseError(f"{format} has no room for {content}; choose one of {', '.join(formats)}")
+
 
 def same_format(name: str, first: Item | None) -> str:
     return name

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from turboparse.formats.source import Source
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+CONLL_FORMATS = ("conllu", "conllx", "conll08", "conll09")
+GRAPH_FORMATS = ("conllu", "conll08", "conll09", "sdp")
+TREE_FORMATS = ("brackets", "psd", "discbracket", "export", "tiger")
 LIST_FORMATS = ("conllu", "discbracket", "export")  # their comments can hold a rank and a score
 MAX_CANDIDATES = 1000
 

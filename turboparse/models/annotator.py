@@ -38,8 +38,8 @@ class ParseOptions:
     loose_tags: bool = False  # the input does not say which column its tags belong to
 
     def check(self, model: "Model") -> None:
-        if not model.tagger and (self.until == "tag" or (self.retag and not model.grammar)):
-            raise TurboparseError("the model has no tagger; train one without `--tags given`")
+        if not model.tagger and (self.until == "tag" or (self.retag and not model.parses_words)):
+            raise TurboparseError("the model has no tagger; train one on tagged data, without `--tags given`")
         if self.retag and self.until == "tokenise":
             raise TurboparseError("--retag and --until tokenise exclude each other")
         if self.probabilities and (self.until != "parse" or model.graph_parser):

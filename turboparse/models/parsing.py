@@ -13,7 +13,7 @@ from turboparse import formats
 from turboparse.errors import TurboparseError
 from turboparse.formats import Destination, Item
 from turboparse.formats.streaming import Transform
-from turboparse.formats.table import FORMATS, LIST_FORMATS, output_format
+from turboparse.formats.table import FORMATS, GRAPH_FORMATS, LIST_FORMATS, output_format
 from turboparse.models.annotator import Annotator, ParseOptions
 from turboparse.models.file import to_bytes
 from turboparse.models.model import ENGLISH, KINDS, Model, load
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def default_format(model: Model, options: ParseOptions | None, input_format: str, first: Item | None) -> str:
     """Only CoNLL-U has room for scores, and for an encoding's comment and MISC items."""
-    has_scores = options and (options.nbest or options.rescore)
+    has_scores = options and (options.nbest or options.rescore or options.probabilities)
     return "conllu" if model.encoding or has_scores else formats.conll_or_conllu(input_format, first)
 
 
@@ -51,8 +51,12 @@ def _prepare(
     """Refuses what the model cannot do."""
     options = replace(options or ParseOptions(), loose_tags=reader.given_format == "tagged")
     format = destination.format or output_format(destination.path or "", lambda: "conllu")
-    if (options.nbest or options.rescore) and format not in LIST_FORMATS:
-        raise TurboparseError(f"{format} has no room for scores; choose one of {', '.join(LIST_FORMATS)}")
+    if options.nbest or options.rescore:
+        destination.require(LIST_FORMATS, "scores")
+    if options.probabilities:
+        destination.require(LIST_FORMATS if model.grammar else ["conllu"], "probabilities")
+    if model.graph_parser and format == "conllx" and options.until == "parse":
+        destination.require(GRAPH_FORMATS, "graphs")
     job = f"parse {model.checksum or zlib.crc32(to_bytes(model))} {options}"
     return Annotator(model, options), _decoder(model, format, options.until), replace(destination, job=job)
 

@@ -55,12 +55,15 @@ class Tagging:
         self.own = [column for column in WORD_COLUMNS if COLUMN_NAMES[column] not in hints]
         self.tags = sum(1 << column for column in (UPOS, XPOS) if column in self.own)
         self.wanted = sum(1 << column for column in model.inventory.columns if column in self.own)
+        self.reads_no_tags = model.parses_words and not (model.tagger or model.grammar)
         self.watch = _Watch(model, [column for column in (UPOS, XPOS) if column in self.own])
 
     def __call__(self, sentences: list[Sentence]) -> Tagged:
         if self.retag:
             sentences = [with_columns(sentence, self.own) for sentence in sentences]
         filled, tags, wanted = filled_columns(sentences), self.tags, self.wanted
+        if self.reads_no_tags:  # Lemmas or features may still be wanted.
+            filled = [has & wanted | tags for has in filled]
         lacking = [n for n, has in enumerate(filled) if has & (wanted | GAPS) != wanted or not has & tags]
         predicted = [n for n in lacking if not filled[n] & tags]
         given = {n: sentences[n] for n in lacking if filled[n] & tags}
@@ -114,7 +117,7 @@ class _Watch:
     def see(self, sentences: Sequence[Sentence]) -> None:
         """Looks at the first words of a stream, and then at one sentence a batch."""
         with self.lock:
-            if not self.words and self.inventory.columns:
+            if not self.words and {UPOS, XPOS}.intersection(self.inventory.columns):
                 log.info("using the input's tags%s", "; --retag predicts them" * self.has_tagger)
             for sentence in sentences:
                 self._count(sentence)
