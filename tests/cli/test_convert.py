@@ -1,3 +1,4 @@
+import os
 import resource
 import select
 import signal
@@ -114,12 +115,12 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path):
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_leaves_the_old_file(tmp_path, number):
     (tmp_path / "out").write_text("old")
     with subprocess.Popen(
         [*COMMAND, "-j", "2", "-o", tmp_path / "out"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        preexec_fn=lambda: [signal.signal(one, signal.SIG_DFL) for one in (signal.SIGINT, signal.SIGHUP)],
         **PIPES,
     ) as process:
         process.stdin.write(CONLLU.encode() * 10_000)  # More than the queue holds, so writing has begun.
@@ -130,6 +131,18 @@ def test_a_signal_leaves_the_old_file(tmp_path, number):
     assert (tmp_path / "out").read_text() == "old"
     left = [path.name for path in tmp_path.iterdir() if path.name != "out"]
     assert not left or (number == signal.SIGKILL and left[0].startswith("."))
+
+
+@pytest.mark.parametrize(("closed", "status"), [(0, 1), (1, 1), (2, 0)])
+def test_a_closed_standard_stream_gives_no_traceback(closed, status):
+    result = subprocess.run(
+        [*COMMAND, "--to", "tokens"],
+        input=CONLLU.encode(),
+        capture_output=True,
+        preexec_fn=lambda: os.close(closed),
+    )
+    assert (result.returncode, bool(result.stdout)) == (status, not status)
+    assert b"Traceback" not in result.stderr
 
 
 def test_a_full_disk_leaves_no_file(tmp_path):

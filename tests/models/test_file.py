@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from tests.models.toy import run
+from tests.models.toy import RECIPES, run
 from turboparse.models.file import FORMAT_VERSION, KEY, _checksum, to_bytes
 from turboparse.models.model import load
 
@@ -74,13 +74,13 @@ def spoil_array(rng, array):
     return array
 
 
-@pytest.mark.parametrize("name", ["predicted", "trees", "approximation", "direct", "lexical", "latent"])
-def test_no_model_crashes_a_command(model, toy, tmp_path, name):
+@pytest.mark.parametrize("name", RECIPES)
+def test_no_damaged_model_crashes_a_command(model, toy, tmp_path, name, seeds=range(16)):
     header, original = opened(model(name))
-    source = [toy / "dev.sdp"] if name == "approximation" else ["--from", "text", tmp_path / "text"]
+    source = [toy / "dev.conllu"] if "given" in RECIPES[name] else ["--from", "text", tmp_path / "text"]
     (tmp_path / "text").write_text("The walk went the bakodunes. Didn't it?")
     statuses = set()
-    for seed in range(int(__import__("os").environ.get("N", 15))):
+    for seed in seeds:
         rng, changed, arrays = random.Random(seed), json.loads(json.dumps(header)), dict(original)
         if seed % 2:
             spoil_document(rng, changed["model"])
@@ -88,5 +88,6 @@ def test_no_model_crashes_a_command(model, toy, tmp_path, name):
             key = rng.choice(sorted(arrays))
             arrays[key] = spoil_array(rng, arrays[key])
         (path := tmp_path / "model").write_bytes(signed(changed, arrays))
-        statuses.add(run("parse", "-m", path, *source, status=None).exit_code)
+        options = rng.choice([[], [], ["--nbest", 3], ["--probabilities"]]) if name != "direct" else []
+        statuses.add(run("parse", "-m", path, *source, *options, status=None).exit_code)
     assert statuses == {0, 1}

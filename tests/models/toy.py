@@ -61,6 +61,8 @@ def run(*arguments, status=0):
 RECIPES = {
     "predicted": ("conllu",),
     "given": ("conllu", "--tags", "given"),
+    "ad3": ("conllu", "--tags", "given", "--decoder", "ad3", "--preset", "full", "--supertags", "M1"),
+    "easy-first": ("conllu", "--tags", "given", "--decoder", "easy-first"),
     "trees": ("mrg",),
     "pcfg": ("mrg", "--grammar", "pcfg", "--tags", "given"),
     "lexical": ("mrg", "--grammar", "lexical"),

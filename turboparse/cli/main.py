@@ -119,8 +119,22 @@ def exit_on_signal(number: int, frame: FrameType | None) -> None:
     sys.exit(128 + number)
 
 
+def fill_closed_streams() -> None:
+    """After `<&-` or `>&-`, any use fails with a message; after `2>&-`, the work goes on."""
+    for name, flag, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_RDWR, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flag), mode))
+
+
 def main() -> None:
+    fill_closed_streams()
     # The commands run their own threads; a BLAS pool would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, exit_on_signal)
+    for number in signal.SIGTERM, signal.SIGHUP:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, exit_on_signal)
     program(prog_name="turboparse")

@@ -1,5 +1,7 @@
 """`turboparse parse`."""
 
+import logging
+import os
 import time
 from collections import Counter
 
@@ -98,6 +100,8 @@ def command(
     if path:
         refuse_overwriting([path], [output])
     model, chosen = load(path), ParseOptions(retag, until, probabilities, nbest, rescore)
+    if from_format == "text" and "-" in reader.paths and os.isatty(0):
+        logging.getLogger("turboparse").info("type text; a blank line ends a paragraph and parses it")
     start, cpu_start = time.perf_counter(), time.process_time()
     if scheduler:
         with progress_bar("files") as progress:
