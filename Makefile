@@ -12,7 +12,7 @@ export PATH := $(VENV)/bin:$(PATH)
 export CYTHON_CACHE_DIR ?= $(CURDIR)/build/cache
 
 ENGLISH := turboparse/data/english.model
-ENGLISH_OPTIONS := --seed 1
+ENGLISH_OPTIONS := --seed 1 --shrink 2
 
 need = $(or $($1),$(error set $1 to $2))
 treebanks = $(call need,TREEBANKS,a folder that holds NAME/{train,dev,test}.EXT)

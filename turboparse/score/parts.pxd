@@ -7,6 +7,9 @@ from turboparse.score.arcs cimport Arc
 from turboparse.score.batch cimport Example
 from turboparse.score.weights cimport Gradient, Table
 
+cdef enum:
+    MOST_PARTS = 4_000_000  # in one sentence; past this it keeps the last pruner's tree
+
 
 # Any part but an arc. At a chain's start the sibling is NO_WORD; at its end the modifier is padding.
 cdef struct Group:

@@ -12,16 +12,12 @@ from turboparse.score.task cimport Lesson, Task
 from turboparse.score.arcs cimport WINDOW, Arc, add_guidance, describe_arcs, reach_place
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
+from turboparse.score.softmax cimport softmax, softmax_rows
 from turboparse.score.weights cimport Gradient, Table, Weights
 
 from turboparse.score.arcs import ARC_LAYOUT
 from turboparse.score.batch import WORD_LAYOUT
 from turboparse.score.reach import PLACES
-
-
-cdef extern from "softmax.h" nogil:
-    float softmax(float* scores, int count, float* odds)
-    void softmax_rows(float* scores, int rows, float* totals, unsigned char* best)
 
 cdef enum:
     MOST_HEADS = 16

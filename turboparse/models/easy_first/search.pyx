@@ -15,7 +15,7 @@ from turboparse.models.easy_first.state cimport Move, State, attach, begin, desc
 from turboparse.models.nbest.source cimport TreeSource
 from turboparse.score.batch cimport NO_WORD, ROLES, Batch, Candidates, Example
 from turboparse.score.features cimport Features
-from turboparse.score.softmax cimport normalise, quick_exp
+from turboparse.score.softmax cimport quick_exp, softmax_rows
 from turboparse.score.task cimport Lesson
 from turboparse.score.weights cimport Gradient, Table, Weights
 
@@ -99,8 +99,9 @@ cdef class EasyFirst(TreeSource):
         cdef Choice choice
         self.features.score(self.table, self.moves, count, self.scores)
         self.role_features.score_classes(self.table, self.moves, count, ROLES, self.role_odds)
+        softmax_rows(self.role_odds, count, self.scores, roles)
         for i in range(count):
-            self.scores[i] += normalise(&self.role_odds[i * ROLES], &roles[i]) - logf(ROLES)
+            self.scores[i] -= logf(ROLES)
             top = max(top, self.scores[i])
         total = quick_exp(-top)  # waiting scores 0
         for i in range(count):

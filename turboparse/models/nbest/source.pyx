@@ -6,10 +6,7 @@ from libcpp.algorithm cimport sort
 from turboparse.decode.decoder cimport Decoder
 from turboparse.decode.parts cimport Parts, search
 from turboparse.score.batch cimport ROLES, Candidates
-from turboparse.score.parts cimport PartScorer
-
-cdef enum:
-    MOST_PARTS = 4_000_000
+from turboparse.score.parts cimport MOST_PARTS, PartScorer
 
 cdef double PRUNED = 3  # what an arc pays, in units of one wrong head, if the pruners had ruled it out
 

@@ -11,15 +11,12 @@ from turboparse.score.arcs cimport Arc, describe_arcs
 from turboparse.score.batch cimport NO_WORD, Batch, Example, distance_class
 from turboparse.score.features cimport Features, number_slots, row_width
 from turboparse.score.hashing cimport combine
+from turboparse.score.softmax cimport near_best
 from turboparse.score.task cimport Lesson, Task
 from turboparse.score.weights cimport MAX_CLASSES, Gradient, Table, Weights
 
 from turboparse.score.batch import WORD_LAYOUT
 from turboparse.score.templates import Layout
-
-
-cdef extern from "softmax.h" nogil:
-    int near_best(float* scores, const float* bias, int count, float margin, int* found)
 
 cdef enum:
     OPTIONS = 4
