@@ -4,6 +4,8 @@ from functools import partial
 import pytest
 
 from tests.metrics.samples import run_command
+from turboparse import formats
+from turboparse.treebank.sentence import FORM, UPOS
 
 run = partial(run_command, "eval")
 
@@ -97,3 +99,19 @@ def test_a_tagged_file_against_conllu(tmp_path):
     (tmp_path / "system").write_text("a\tNN\n")
     values = scores(tmp_path / "gold", tmp_path / "system", "--from", "tagged", "--gold-from", "conllu")
     assert (values["Words"], values["XPOS"]) == (100, 0)
+
+
+def test_a_taggers_output_is_scored_against_any_gold(cases, tmp_path):
+    tagged, trees, arcs = tmp_path / "tagged", cases / "03-traces.mrg", cases / "06-empty-node.conllu"
+    tagged.write_text(run_command("convert", trees, "--strip-traces", "--to", "conllu").stdout)
+    assert scores(trees, tagged)["XPOS"] == 100
+    (sentence,) = formats.read(arcs)
+    tagged.write_text("".join(map("{}\t{}\n".format, sentence.column(FORM), sentence.column(UPOS))))
+    assert scores(arcs, tagged, "--gold-from", "conllu", "--from", "tagged")["UPOS"] == 100
+
+
+def test_encoded_trees_do_not_pass_for_a_parse(cases, tmp_path):
+    gold, encoded = cases / "06-empty-node.conllu", tmp_path / "encoded"
+    run_command("encode", gold, "-o", encoded)
+    assert "these trees are encoded" in run(gold, encoded).stderr
+    assert not run(encoded, encoded).stderr

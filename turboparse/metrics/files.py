@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from turboparse.errors import InputError, TurboparseError
-from turboparse.formats import FORMATS, Reader
+from turboparse.formats import FORMATS, Reader, as_sentence
 from turboparse.formats.deps import NO_EDGES
 from turboparse.formats.kinds import has_predicate_columns
 from turboparse.formats.lists import name_of
@@ -19,7 +19,8 @@ from turboparse.metrics.graphs import GraphScorer, representation_of
 from turboparse.metrics.parameters import Parameters
 from turboparse.metrics.predicted_columns import TWINS, answers_in_twins, from_twins
 from turboparse.metrics.punctuation import Rule
-from turboparse.treebank.sentence import DEPS, Sentence
+from turboparse.treebank.normalise import strip_traces
+from turboparse.treebank.sentence import DEPS, HEAD, UPOS, XPOS, Sentence
 
 log = logging.getLogger("turboparse")
 
@@ -49,6 +50,10 @@ def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any],
     """A scorer, and the items of each file as it takes them. The first file is the gold one."""
     gold, *systems = readers
     kind = common_kind(gold, systems, settings.graphs)
+    for system in systems:
+        if _is_encoded(system) and not _is_encoded(gold):
+            remedy = "pass it through decode-ctree or decode-graph, or encode gold too"
+            log.warning(f"{name_of(system)}: these trees are encoded and gold's are not; {remedy}")
     if kind != "tree" and (settings.parameters or settings.keep_functions):
         raise TurboparseError(f"--prm and --keep-functions are for constituent trees, not {NOUNS[kind]}")
     if settings.parameters and (settings.punct or settings.keep_functions):
@@ -63,12 +68,36 @@ def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any],
             raise TurboparseError("graphs are scored with their punctuation; leave out --punct")
         some, graphs = _sampled(gold.graphs())
         return GraphScorer(representation_of(some)), [graphs, *(system.graphs() for system in systems)]
-    sample, sentences = _sampled(gold.sentences())
+    sample, sentences = _sampled(_words(gold))
     scorer = DependencyScorer(has_universal_labels(sample), settings.punct or "form")
     return scorer, [sentences, *(_answers(system, sample) for system in systems)]
 
 
+def _is_encoded(reader: Reader) -> bool:
+    first = reader.peek()
+    return isinstance(first, Sentence) and first.has(HEAD) and " format=" in (first.comment("encoding") or "")
+
+
+def _words(gold: Reader) -> Iterator[Sentence]:
+    """Constituent trees are the gold for a tagger, which has seen no traces."""
+    if FORMATS[gold.format or "conllu"].kind != "tree":
+        return gold.sentences()
+    return (as_sentence(tree) for tree in map(strip_traces, gold.trees()) if tree.words)
+
+
+def _in_golds_column(system: Reader, gold_sample: list[Sentence]) -> Iterator[Sentence]:
+    """`tagged` has one tag a word, and does not say whether that is UPOS or XPOS."""
+    sample, sentences = _sampled(system.sentences())
+    tags = [tag for sentence in sample for tag in sentence.column(XPOS)]
+    upos, xpos = ({tag for one in gold_sample for tag in one.column(column)} for column in (UPOS, XPOS))
+    if sum(tag in upos for tag in tags) <= sum(tag in xpos for tag in tags):
+        return sentences
+    return (one.replace({UPOS: one.column(XPOS), XPOS: ["_"] * len(one)}) for one in sentences)
+
+
 def _answers(system: Reader, gold_sample: list[Sentence]) -> Iterator[Sentence]:
+    if system.format == "tagged":
+        return _in_golds_column(system, gold_sample)
     if system.format != "conll09":
         return system.sentences()
     sample, sentences = _sampled(system.sentences())
@@ -85,6 +114,8 @@ def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str
     kind = FORMATS[gold.format].kind
     if as_graphs and kind == "tree":
         raise TurboparseError("--graphs is for CoNLL files, but gold has constituent trees")
+    if kind != "passage" and not as_graphs and all(_has_only_tags(system.peek()) for system in systems):
+        return "sentence"
     kind = "graph" if as_graphs else kind
     for system in systems:
         if system.format is None or (found := FORMATS[system.format].kind) == kind:
@@ -96,6 +127,10 @@ def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str
         cause = f"the file has {NOUNS[found]} but gold has {NOUNS[kind]}; {remedy}"
         raise InputError(name_of(system), 0, cause)
     return kind
+
+
+def _has_only_tags(item: object) -> bool:
+    return isinstance(item, Sentence) and not item.has(HEAD) and not _holds_graph(item)
 
 
 def _holds_graph(sentence: Sentence) -> bool:
