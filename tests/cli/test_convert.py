@@ -67,6 +67,12 @@ def test_a_tree_of_traces_is_reported_by_number(cases):
     assert "03-traces.mrg:2: tree 2 has only traces" in result.stderr
 
 
+def test_traces_do_not_become_words_in_silence(cases):
+    arguments = cases / "03-traces.mrg", "--to", "tokens"
+    assert "traces were written as words" in convert(*arguments).stderr
+    assert "as words" not in convert(*arguments, "--strip-traces").stderr
+
+
 def test_ranges_and_lengths(cases):
     def words(*options):
         return convert(cases / "02-empty-top.mrg", "--to", "tokens", *options).stdout.splitlines()

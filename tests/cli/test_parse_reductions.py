@@ -77,7 +77,7 @@ def test_awkward_trees(model, cases, name):
 
     traces = parse("03-traces.mrg", "--to", "brackets")
     assert len(loads(traces.stdout)) == 2 and "-NONE-" not in traces.stdout
-    assert "tree 2 has no words" in traces.stderr
+    assert "tree 2 has only traces" in traces.stderr
     assert list(map(len, loads(parse("02-empty-top.mrg", "--to", "brackets").stdout))) == [2, 2, 4, 1, 1]
     assert "cup-LRB-s-RRB-" in parse("01-parens-in-tokens.conllu", "--to", "brackets").stdout
     assert loads(parse("25-discontinuous.export", "--to", "export").stdout)[0].is_continuous()

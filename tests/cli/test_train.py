@@ -10,6 +10,7 @@ from tests.models.toy import RECIPES, run
 from turboparse import formats
 from turboparse.learn.loop import Trainer
 from turboparse.models.training import TrainingOptions, train_file
+from turboparse.score.weights import CLASS_LIMIT
 from turboparse.treebank.sentence import DEPREL, HEAD, LEMMA, UPOS, XPOS
 
 
@@ -106,6 +107,13 @@ def test_bad_files_and_outputs_are_refused_before_any_learning(train, toy, cases
         run("encode", toy / "dev.mrg", "--scheme", scheme, "-o", tmp_path / scheme)
     for between in [], ["--dev"]:
         assert "by the same rules" in train(tmp_path / "delta", *between, tmp_path / "direct", status=1)
+
+
+def test_too_many_labels_are_refused_before_any_learning(train, tmp_path, monkeypatch):
+    monkeypatch.delattr(Trainer, "fit")
+    rows = (f"1\ta\t_\tX\t_\t_\t0\tlabel{number}\t_\t_\n\n" for number in range(CLASS_LIMIT + 1))
+    (path := tmp_path / "labels").write_text("".join(rows))
+    assert f"the limit is {CLASS_LIMIT:,}" in train(path, status=1)
 
 
 def test_awkward_sentences_can_be_learned(train, cases):

@@ -24,7 +24,7 @@ def test_words_tagged_words_and_token_lists(model):
     assert isinstance(parsed, conllu.TokenList)
     assert (column(parsed, "head"), column(parsed, "lemma")[2]) == ([2, 3, 0, 3], "go")
     assert parsed[2]["feats"] == {"Tense": "Past"}
-    assert parser.parse(parsed) == parsed
+    assert parser.parse(parsed) == parser.parse([{"form": word} for word in WORDS]) == parsed
     tagged = parser.parse(list(zip(WORDS, column(parsed, "upos"), strict=True)))
     assert [column(tagged, name) for name in ("upos", "head")] == [column(parsed, "upos"), [2, 3, 0, 3]]
     assert parser.parse_batch([]) == []
@@ -35,7 +35,7 @@ def test_awkward_words_stay_as_they_are(model):
     assert column(turboparse.load(model("predicted")).parse(words), "form") == words
 
 
-@pytest.mark.parametrize("words", ["The walk", [], [""], ["a\tb"], ["a\nb"], [("a", "b", "c")], [1]])
+@pytest.mark.parametrize("words", ["The walk", [], [""], ["a\tb"], ["a\nb"], [("a", "b", "c")], [1], [{}]])
 def test_what_is_no_sentence_is_refused(model, words):
     with pytest.raises((TypeError, TurboparseError)):
         turboparse.load(model("predicted")).parse(words)

@@ -9,7 +9,7 @@ from turboparse.formats.base import Item
 from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import as_graph
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.normalise import is_metadata
+from turboparse.treebank.normalise import is_metadata, traces
 from turboparse.treebank.sentence import DEPS, FEATS, HEAD, LEMMA, MISC, UPOS, XPOS, Sentence
 from turboparse.treebank.tree import Tree
 
@@ -102,6 +102,7 @@ class Losses:
     def __init__(self) -> None:
         self.at_risk: dict[str, list[Content]] = {}
         self.lost: dict[str, set[str]] = {}
+        self.wrote_traces = False  # where a parser would take them for words
 
     def watch(self, item: Item, format: str) -> None:
         if format not in self.at_risk:
@@ -109,6 +110,8 @@ class Losses:
             self.lost[format] = set()
         if format == "conllu" and type(item) is Sentence and not item.native:
             return
+        if isinstance(item, Tree) and not self.wrote_traces and format not in WITH_PHRASES.split():
+            self.wrote_traces = any(traces(item))
         if isinstance(item, Sentence) and format == "sdp" and item.has(DEPS):
             item = as_graph(item)
         for part in (item, item.sentence) if isinstance(item, Graph) else (item,):
@@ -121,6 +124,10 @@ class Losses:
                     self.lost[format].add(content.name)
 
     def report(self) -> None:
+        if self.wrote_traces:
+            logging.getLogger("turboparse").warning(
+                "traces were written as words; --strip-traces removes them"
+            )
         for format, lost in self.lost.items():
             if names := dict.fromkeys(content.name for content in CONTENTS if content.name in lost):
                 hint = "; `encode` or --heads turns phrases into arcs" * (

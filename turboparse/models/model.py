@@ -65,6 +65,9 @@ class Model:
     path: str = field(default="", init=False, compare=False)
     checksum: int = field(default=0, init=False, compare=False)
 
+    def __repr__(self) -> str:
+        return f"<model of {KINDS[self.kind]}: {', '.join(self.components())}>"
+
     @cached_property
     def encoding(self) -> "Encoding | None":
         if self.reduction is None:

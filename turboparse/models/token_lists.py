@@ -23,6 +23,9 @@ def from_words(words: Words, inventory: Inventory) -> Sentence:
         raise TypeError("a sentence is a list of words; `parse_text` takes raw text")
     if isinstance(words, TokenList):
         return _from_token_list(words)
+    words = list(words)  # type: ignore[assignment]
+    if words and all(isinstance(word, dict) for word in words):  # a TokenList's tokens
+        return _from_token_list(TokenList(words))  # type: ignore[arg-type]
     pairs = [(word, "_") if isinstance(word, str) else tuple(word) for word in words]
     if not pairs:
         raise TurboparseError("a sentence needs at least one word")
@@ -40,12 +43,16 @@ def from_words(words: Words, inventory: Inventory) -> Sentence:
 def _from_token_list(tokens: TokenList) -> Sentence:
     lines = [f"# {key}" if value is None else f"# {key} = {value}" for key, value in tokens.metadata.items()]
     for number, token in enumerate(tokens, 1):
+        if "form" not in token:
+            raise TurboparseError(f"a token needs a form, but found {dict(token)!r}")
         fields = {"id": number, **token}
         lines.append("\t".join(serialize_field(fields.get(name)) for name in DEFAULT_FIELDS))
     return Sentence("\n".join([*lines, ""]).encode() or b"#\n")
 
 
 def from_text(text: str) -> list[Item]:
+    if not isinstance(text, str):
+        raise TypeError(f"expected one string of raw text, but found {type(text).__name__}")
     batches = FORMATS["text"].read(Source("", iter([text.encode()])))
     return [passage for batch in batches for passage in batch if not isinstance(passage, Fault)]
 

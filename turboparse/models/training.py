@@ -17,6 +17,7 @@ from turboparse.models.file import to_bytes
 from turboparse.models.inventory import Inventory, learn_inventory
 from turboparse.models.model import Model
 from turboparse.models.parser.decoders import choose_decoder
+from turboparse.models.parser.gold import check_labels
 from turboparse.models.parser.training import ParserOptions, train_parser
 from turboparse.models.supertags import train_supertagger
 from turboparse.models.tagger.component import Evidence
@@ -28,7 +29,7 @@ from turboparse.models.treebanks import Treebank, gather
 from turboparse.models.unaries.training import train_unaries
 from turboparse.reduce.graphs.encoding import GraphEncoding
 from turboparse.reduce.trees.encoding import TreeEncoding
-from turboparse.treebank.sentence import LEMMA, UPOS, XPOS, Sentence
+from turboparse.treebank.sentence import DEPREL, LEMMA, UPOS, XPOS, Sentence
 
 if TYPE_CHECKING:
     from turboparse.grammar.options import GrammarOptions
@@ -84,6 +85,8 @@ def train(
         raise TurboparseError("--syntax is for graphs, with `--route direct`")
     if options.syntax and options.syntax.kind != "sentence":
         raise TurboparseError(f"{options.syntax.path}: --syntax needs a model of dependency trees")
+    if not options.grammar and not gold.graphs:
+        check_labels(label for sentence in gold.sentences for label in sentence.column(DEPREL))
     for name in options.tagger.evidence.hints:
         if not any(has_hint(sentence, name) for sentence in gold.sentences):
             raise TurboparseError(f"--stack {name}: the training data fills no such tag column or MISC item")

@@ -21,7 +21,8 @@ def words_of(item: Item) -> Sentence | None:
     if isinstance(item, Tree):
         item, original = strip_traces(item), item
         if not item.words:
-            log.warning("%s", original.error(f"{original.name()} has no words, and is left out"))
+            reason = "only traces" if original.words else "no words"
+            log.warning("%s", original.error(f"{original.name()} has {reason}, and is left out"))
             return None
     sentence = as_sentence(item)
     if has_predicate_columns(sentence):

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from turboparse.errors import TurboparseError
 from turboparse.models.parser.stages import Labels, check_length
@@ -47,6 +47,11 @@ def _families(names: list[str]) -> list[int]:
     return [numbers.get(stem, -1) for stem in stems]
 
 
+def check_labels(labels: Iterable[str]) -> None:
+    if (count := len(set(labels))) > CLASS_LIMIT:
+        raise TurboparseError(f"the training data has {count:,} labels and the limit is {CLASS_LIMIT:,}")
+
+
 def collect_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]]) -> Labels:
     """A label may stand where it was seen: under the root, under a word, or both."""
     on_root: Counter[str] = Counter()
@@ -58,8 +63,7 @@ def collect_labels(sentences: Sequence[Sentence], trees: Sequence[list[int]]) ->
     if not on_word:
         raise TurboparseError("no training sentence has an arc between two words")
     names = [name for name, _ in (on_word + on_root).most_common()]
-    if len(names) > CLASS_LIMIT:
-        raise TurboparseError(f"the training data has {len(names):,} labels and the limit is {CLASS_LIMIT:,}")
+    check_labels(names)
     return Labels(
         names, [name in on_root for name in names], [name in on_word for name in names], _families(names)
     )
