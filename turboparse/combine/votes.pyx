@@ -65,7 +65,8 @@ cdef class Ballot:
         self.voters.append(sentence)
         for m in range(1, self.n + 1):
             votes, label, at = &self.votes[m], field(&sentence.words, m - 1, DEPREL), 0
-            while at < votes.size() and not (votes[0][at].head == heads[m - 1] and same(votes[0][at].label, label)):
+            while at < votes.size() and not (votes[0][at].head == heads[m - 1]
+                                             and same(votes[0][at].label, label)):
                 at += 1
             if at == votes.size():
                 votes.push_back(Vote(heads[m - 1], label, 0))
@@ -111,7 +112,8 @@ cdef class Ballot:
                             best = at
                 self.heads.push_back(h)
                 self.best_vote.push_back(best)
-                scores.push_back(total + self.votes[m][best].weight if best >= 0 else UNVOTED * (1 + (h != top)))
+                scores.push_back(total + self.votes[m][best].weight if best >= 0
+                                 else UNVOTED * (1 + (h != top)))
             self.start.push_back(self.heads.size())
         self.parts.reset(self.n, self.start.data(), self.heads.data(), 1 << ARC)
         for at in range(<int>scores.size()):

@@ -15,7 +15,8 @@ MOVE_LAYOUT = Layout.of(numbered, sizeof(Move))
 
 
 cdef inline uint32_t chance_class(float chance) noexcept nogil:
-    return (chance > 0.003) + (chance > 0.05) + (chance > 0.2) + (chance > 0.5) + (chance > 0.8) + (chance > 0.95)
+    return ((chance > 0.003) + (chance > 0.05) + (chance > 0.2) + (chance > 0.5) + (chance > 0.8)
+            + (chance > 0.95))
 
 
 cdef void begin(State& state, const Example* example) noexcept nogil:
@@ -38,7 +39,8 @@ cdef void begin(State& state, const Example* example) noexcept nogil:
     for m in range(1, n + 1):
         word = state.words + m
         word.children = word.child_roles = 0
-        word.role = word.marker = word.second_marker = word.first = word.last = word.valency = word.governor = 0
+        word.role = word.marker = word.second_marker = word.first = word.last = 0
+        word.valency = word.governor = 0
         word.left_edge = word.right_edge = m
         word.before, word.after = (word - 1).key, (word + 1).key
         for i in range(kept.start[m], kept.start[m + 1]):
@@ -68,7 +70,8 @@ cdef void attach(State& state, int h, int m, int role) noexcept nogil:
     head.child_roles |= 1ULL << (role + ROLES * side)
     if head.valency >> 2 * side & 3 < 3:
         head.valency += 1 << 2 * side
-    head.left_edge, head.right_edge = min(head.left_edge, word.left_edge), max(head.right_edge, word.right_edge)
+    head.left_edge = min(head.left_edge, word.left_edge)
+    head.right_edge = max(head.right_edge, word.right_edge)
     head.before, head.after = state.words[head.left_edge - 1].key, state.words[head.right_edge + 1].key
     if word.strength > above.strengths[0]:
         head.second_marker, above.strengths[1] = head.marker, above.strengths[0]

@@ -18,7 +18,8 @@ SUBTREES = """
     head.marker head.pos mod.marker mod.pos side, head.pos mod.marker mod.second_marker mod.pos side
     head.pos mod.pos mod.first mod.last side, head.pos head.first head.last mod.pos side
     head.pos mod.pos mod.before side, head.pos mod.pos mod.after side, head.before head.pos mod.pos side
-    head.pos mod.tag mod_frame side, head.pos head_frame mod.tag side, head.pos mod.pos mod_size head_size side
+    head.pos mod.tag mod_frame side, head.pos head_frame mod.tag side
+    head.pos mod.pos mod_size head_size side
     head.pos inner_role inner.pos mod.tag side, head.pos inner.key mod.key side
     head.pos inner.marker inner_role mod.marker mod.pos side
     head.pos mod.pos mod_near_role mod_far_role side, head.tag inner_role mod.tag mod_near_role side
@@ -31,12 +32,15 @@ NEIGHBOURS = """
     rival.key mod.pos head.pos side, rival.pos mod.key head.pos side, rival.pos mod.pos head.key side
     rival.tag mod.tag side rival_distance, rival.lemma mod.tag side, rival.tag mod.lemma side
     rival.form mod.pos side, rival.lemma mod.marker side, rival.lemma mod.lemma side, rival.morph mod.tag side
-    rival.marker rival.pos mod.pos side, rival.marker rival.pos mod.lemma side, rival.marker mod.marker mod.pos side
+    rival.marker rival.pos mod.pos side, rival.marker rival.pos mod.lemma side
+    rival.marker mod.marker mod.pos side
     rival.first rival.last rival.pos mod.pos side, rival.pos rival.valency mod.pos mod.valency side
     far.pos rival.pos mod.pos head.pos side, far.tag rival.key mod.tag side, far.key rival.pos mod.pos side
     far.marker far.pos rival.pos mod.pos side
-    mod.pos head.pos beyond.pos side skipped, mod.tag head.tag beyond.tag side, mod.pos head.pos beyond.key side
-    mod.key head.pos beyond.pos side, mod.tag head.pos beyond.lemma side, mod.marker head.pos beyond.lemma side
+    mod.pos head.pos beyond.pos side skipped, mod.tag head.tag beyond.tag side
+    mod.pos head.pos beyond.key side
+    mod.key head.pos beyond.pos side, mod.tag head.pos beyond.lemma side
+    mod.marker head.pos beyond.lemma side
     mod.pos head.pos beyond.marker beyond.pos side, mod.pos head.key beyond.pos side
     mod.pos head.pos beyond.pos farther.pos side, mod.pos head.pos beyond.key farther.tag side
     rival.pos mod.pos head.pos beyond.pos side, rival.key mod.pos head.pos beyond.key side

@@ -75,7 +75,7 @@ cdef class PartTrees(TreeSource):
             totals[rank] -= origin
 
     cdef void admit(self, const Candidates* kept, int n, const vector[int]& trees) noexcept nogil:
-        """Fill `other` with the kept arcs and those of the trees, which count as having just passed the cut."""
+        """Fill `other` with the kept arcs and those of the trees, which count as just within the cut."""
         cdef Candidates* wide = &self.other
         cdef vector[int] heads
         cdef int m, i, h
