@@ -94,14 +94,15 @@ def test_a_format_of_the_other_kind_is_refused(toy, model):
     assert result.stderr == "sdp is for graphs, but the model predicts constituent trees\n"
 
 
-def test_a_format_that_would_drop_the_result_is_refused(toy, model):
+def test_a_format_that_would_drop_the_result_is_refused(toy, model, tmp_path):
     for *arguments, format in [
         ("encode", toy / "dev.mrg", "brackets"),
         ("decode-ctree", toy / "dev.conllu", "conllu"),
         ("decode-graph", toy / "dev.conllu", "brackets"),
         ("parse", "-m", model("direct"), toy / "dev.sdp", "conllx"),
     ]:
-        assert run(*arguments, "--to", format, status=1).stderr.startswith(f"{format} has no room for")
+        error = run(*arguments, "-o", tmp_path / f"out.{format}", status=1).stderr
+        assert error.startswith(f"{format} has no room for")
 
 
 def test_no_output_overwrites_a_file_that_the_command_reads(toy, tmp_path):

@@ -31,6 +31,7 @@ def decoding_command(
     kind: type[Encoding], schemes: tuple[str, ...], assume: Callable[[str, str], Encoding], help: str
 ) -> click.Command:
     """`assume(scheme, format)` gives the encoding of sentences that have lost their comment."""
+    targets = TREE_FORMATS if kind.kind == "tree" else GRAPH_FORMATS
 
     @click.command(help=help)
     @options.files
@@ -39,7 +40,7 @@ def decoding_command(
         "-m", "--model", type=options.PATH, metavar="MODEL", help="Predict afresh what the arcs cannot carry."
     )
     @options.from_format
-    @options.to_format
+    @options.to_one_of(targets)
     @options.encoding
     @options.output
     @options.threads
@@ -56,7 +57,7 @@ def decoding_command(
     ) -> None:
         given = assume(scheme, to_format or output_format(output or "", lambda: "")) if scheme else None
         destination = formats.Destination(output, None, to_format)
-        destination.require(TREE_FORMATS if kind.kind == "tree" else GRAPH_FORMATS, f"{kind.kind}s")
+        destination.require(targets, f"{kind.kind}s")
         refuse_overwriting([model] if model else [], [output])
         decoder = model_decoder(kind, model, scheme) if model else StreamDecoder(kind, given)
         reader = formats.read(files, from_format, encoding)

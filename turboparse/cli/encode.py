@@ -40,7 +40,7 @@ from turboparse.treebank.sentence import Sentence
     help="Restore a graph's surplus edges from labels (radical) or learned cues (conservative).",
 )
 @options.from_format
-@options.to_format
+@options.to_one_of(CONLL_FORMATS)
 @options.encoding
 @options.output
 @options.threads

@@ -73,7 +73,7 @@ from turboparse.metrics.report import evaluate
     help="The format of GOLD, if --from is for the system only.",
 )
 @options.encoding
-@options.output
+@reports.output_option
 @options.quiet
 def command(
     gold: str,

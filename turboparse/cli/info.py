@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from turboparse.cli import options
-from turboparse.cli.reports import json_option, json_text, print_report
+from turboparse.cli.reports import json_option, json_text, output_option, print_report
 from turboparse.errors import InputError, TurboparseError
 
 
@@ -23,7 +23,7 @@ def print_facts(facts: dict[str, Any], as_json: bool, path: str, output: str | N
 @click.argument("path", metavar="[MODEL]", type=options.PATH, required=False)
 @json_option
 @click.option("--grammar", is_flag=True, help="Write the model's grammar as text instead.")
-@options.output
+@output_option
 @options.quiet
 def command(path: str | None, as_json: bool, grammar: bool, output: str | None) -> None:
     """Describe a model or a ranker, by default the built-in English model.

@@ -3,10 +3,14 @@
 import codecs
 import logging
 import os
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import click
 
 from turboparse.formats.table import FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def check_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
@@ -26,6 +30,12 @@ def silence_notes(ctx: click.Context, param: click.Parameter, quiet: bool) -> No
 
 def count_threads(ctx: click.Context, param: click.Parameter, threads: int) -> int:
     return threads or os.cpu_count() or 1
+
+
+def to_one_of(formats: Sequence[str]) -> Callable[[Command], Command]:
+    """`to_format`, for a command whose result only these can hold."""
+    help = f"Output format: {', '.join(formats)}."
+    return click.option("--to", "to_format", type=click.Choice(formats), metavar="FORMAT", help=help)
 
 
 # Opening a path reports what is wrong with it, with status 1 as for any other bad input.

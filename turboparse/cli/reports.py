@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from turboparse.cli.options import PATH
 from turboparse.formats.output import open_output, refuse_overwriting
 
 # graphs: bool
@@ -13,6 +14,10 @@ graphs_option = click.option(
     "--graphs",
     is_flag=True,
     help="Take the graphs of CoNLL files (DEPS, or predicates) instead of their trees.",
+)
+# output: str | None
+output_option = click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Write here, atomically, instead of to stdout."
 )
 # as_json: bool
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")

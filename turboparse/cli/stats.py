@@ -13,7 +13,7 @@ from turboparse.metrics.stats import Statistics
 @reports.json_option
 @options.from_format
 @options.encoding
-@options.output
+@reports.output_option
 @options.quiet
 def command(
     files: tuple[str, ...],

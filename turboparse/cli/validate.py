@@ -19,7 +19,7 @@ from turboparse.metrics.validation import Validation
 @reports.json_option
 @options.from_format
 @options.encoding
-@options.output
+@reports.output_option
 @options.quiet
 def command(
     files: tuple[str, ...], as_json: bool, from_format: str | None, encoding: str | None, output: str | None
