@@ -39,9 +39,7 @@ help: ## list the targets
 	@touch $@
 
 demo: build ## parse and draw a sentence; train, parse and score on examples/
-ifneq ($(wildcard $(ENGLISH)),)
 	echo 'The gate creaked in the wind.' | turboparse parse --from text | turboparse draw
-endif
 	turboparse train examples/train.conllu --dev examples/dev.conllu -o build/demo.model
 	turboparse parse -m build/demo.model --retag examples/test.conllu | turboparse eval examples/test.conllu -
 
@@ -94,7 +92,6 @@ spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/m
 		--corpora.train.gold_preproc true --corpora.dev.gold_preproc true $(ARGS)
 
 english: build ## train the built-in model again: EWT=FOLDER
-	mkdir -p $(dir $(ENGLISH))
 	turboparse train $(call ewt,train) --dev $(call ewt,dev) $(ENGLISH_OPTIONS) -j 0 -o $(ENGLISH)
 
 commands: build ## write docs/commands.md from the commands' own help

@@ -14,9 +14,7 @@ pip install -q --disable-pip-version-check --no-compile "$1"
 cp -R "$root/examples" "$scratch"
 cd "$scratch"
 
-if [ -e "$root/turboparse/data/english.model" ]; then
-    echo 'The gate creaked in the wind.' | turboparse parse --from text | turboparse draw
-fi
+echo 'The gate creaked in the wind.' | turboparse parse --from text | turboparse draw
 for tutorial in "$root"/docs/tutorial-*.md; do
     echo "== ${tutorial#"$root"/}"
     awk '/^```/ { inside = ($0 == "```sh"); next } inside' "$tutorial" > commands.sh

@@ -1,5 +1,6 @@
 """The Python API."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -55,10 +56,18 @@ def test_threads_share_a_model(model, toy):
     assert parser.decode(parser.parse(WORDS)).labels[4:] == ["NP", "VP", "S", "ROOT"]
 
 
-def test_without_a_path_the_model_is_the_built_in_one(model, toy, monkeypatch):
-    monkeypatch.setattr("turboparse.models.model.ENGLISH", str(model("predicted")))
-    assert turboparse.load().checksum == turboparse.load(model("predicted")).checksum
+def test_the_built_in_model_parses_english(toy):
+    (sentence,) = turboparse.load().parse_text("The gate creaked in the wind.")
+    assert column(sentence, "head") == [2, 3, 0, 6, 6, 3, 3]
+    assert column(sentence, "deprel") == ["det", "nsubj", "root", "case", "det", "obl", "punct"]
     assert "built-in English model" in run("parse", toy / "dev.conllu").stderr
+
+
+def test_the_built_in_model_keeps_its_score(treebanks, tmp_path):
+    """Stored weights depend on every hash and atom, so any change to one shows here."""
+    gold, system = treebanks / "en_ewt" / "test.conllu.xz", tmp_path / "parsed.conllu"
+    run("parse", "--retag", gold, "-o", system)
+    assert json.loads(run("eval", gold, system, "--json").stdout)["LAS"] == pytest.approx(85.26, abs=0.02)
 
 
 def test_importing_loads_nothing_until_it_is_used():

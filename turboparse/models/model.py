@@ -153,8 +153,7 @@ class Model:
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:
     if path is None:
-        if not os.path.exists(path := ENGLISH):
-            raise TurboparseError("this installation lacks the built-in English model; name a model with -m")
+        path = ENGLISH
         logging.getLogger("turboparse").info("using the built-in English model; -m names another")
     model, checksum = read_file(Model, path)
     model.path, model.checksum = "-" if path == "-" else os.path.abspath(path), checksum
