@@ -42,7 +42,7 @@ def ranked(tree, rank):
 def write_attachments(kind, split, preposition):
     """The gold trees, lists that prefer either at random, and gold trees of the other kind."""
     rng, gold, lists, guides = random.Random(split), [], [], []
-    for number in range(120):
+    for number in range(400 if split == "train" else 80):
         high, order = rng.random() < 0.5, rng.sample([True, False], 2)
         word = preposition(f"{split}{number}", high)
         gold.append(attachment(kind, number, word, high))
@@ -79,7 +79,7 @@ def test_tree_features_learn_what_the_parser_does_not_know(kind, tmp_path):
     scores = json.loads(run("eval", "test.gold", "again", "--json").stdout)
     assert scores["candidates"] == 2 and (scores.get("LAS") or scores["F1"]) == 100
     facts = json.loads(run("info", "ranker1", "--json").stdout)
-    assert (facts["systems"], facts["sentences"]) == (1, 120) and facts["templates"] > 50
+    assert (facts["systems"], facts["sentences"]) == (1, 400) and facts["templates"] > 50
 
 
 @pytest.mark.parametrize("kind", SUFFIX)
