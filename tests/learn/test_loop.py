@@ -9,12 +9,16 @@ from turboparse.score.pruner import Pruner
 
 
 @pytest.fixture(scope="module")
-def fit():
+def batch():
     sentences = treebank(90, 1)
     batch = Batch(learn_lexicon(sentences))
     batch.fill(sentences)
     batch.set_gold([s.heads() for s in sentences], [[0] * len(s) for s in sentences])
+    return batch
 
+
+@pytest.fixture
+def fit(batch):
     def fit(trainer, rule="adagrad", epochs=3, evaluate=None):
         recipe = Recipe(12, epochs, rule, dropout=0.2)
         weights = trainer.fit(
@@ -41,3 +45,16 @@ def test_folds_hold_out_each_example_once(count):
     parts = folds(count, 4)
     assert [number for _, held_out in parts for number in held_out] == list(range(count))
     assert all(sorted([*seen, *held_out]) == list(range(count)) for seen, held_out in parts)
+
+
+def test_folds_side_by_side_learn_what_they_learn_in_turn(batch):
+    subsets = [seen for seen, _ in folds(len(batch), 5)]
+
+    def learn(threads):
+        found = Trainer(threads=threads).fit_folds(
+            "test", lambda: Pruner(batch, FIRST_PRUNER), subsets, Recipe(12, 2)
+        )
+        return [weights.array.tobytes() for weights in found]
+
+    assert learn(1) == learn(2) == learn(11)
+    assert len(set(learn(2))) == 5

@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from threading import Event
 
 import numpy as np
 
@@ -55,6 +56,30 @@ class Trainer:
     ) -> Weights:
         """Learn from the examples with these numbers. `evaluate` picks the best epoch; else the last is."""
         return self.recall(name, lambda: self._fit(name, make_task, examples, recipe, evaluate))
+
+    def fit_folds(
+        self, name: str, make_task: Callable[[], Task], subsets: Sequence[Sequence[int]], recipe: Recipe
+    ) -> list[Weights]:
+        """As `fit` on each subset. Folds side by side keep the threads busier than one shared fold does."""
+        width, stopped = min(self.threads, len(subsets)), Event()
+
+        def progress(name: str, done: int, total: int) -> None:
+            if stopped.is_set():
+                raise CancelledError
+
+        def fit(fold: int, trainer: Trainer = self) -> Weights:
+            return trainer.fit(f"{name}, fold {fold + 1}", make_task, subsets[fold], recipe)
+
+        found = list(map(fit, range(len(subsets) % width if width > 1 else len(subsets))))
+        share = replace(self, threads=self.threads // width, progress=progress)
+        with ThreadPoolExecutor(width) as pool:
+            try:
+                for weights in pool.map(lambda fold: fit(fold, share), range(len(found), len(subsets))):
+                    found.append(weights)
+                    self.progress(f"{name}, folds", len(found), len(subsets))
+            finally:
+                stopped.set()
+        return found
 
     def _fit(
         self,

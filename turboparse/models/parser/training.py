@@ -116,15 +116,13 @@ class _Run:
         name, later = plan.name, bool(plan.role_templates)
         reach = None if later else learn_reach(self.train)
         templates, roles = self.adapt(plan.templates, later), self.adapt(plan.role_templates, later)
-        recipe = Recipe(self.bits(plan.size), plan.epochs, rate=plan.rate, dropout=plan.dropout)
+        recipe = self.passes(Recipe(self.bits(plan.size), plan.epochs, rate=plan.rate, dropout=plan.dropout))
         make = partial(Pruner, templates=templates, role_templates=roles, reach=reach)
-
-        def fit(name: str, numbers: Sequence[int]) -> Weights:
-            return self.trainer.fit(name, partial(make, self.train), numbers, self.passes(recipe))
-
-        weights = fit(name, self.numbers)
-        for fold, (seen, held_out) in enumerate(self.folds(), 1):
-            make(self.train).run(fit(f"{name}, fold {fold}", seen), held_out)
+        make_task, (seen, held_out) = partial(make, self.train), zip(*self.folds(), strict=True)
+        weights = self.trainer.fit(name, make_task, self.numbers, recipe)
+        by_fold = self.trainer.fit_folds(name, make_task, seen, recipe)
+        for fold_weights, numbers in zip(by_fold, held_out, strict=True):
+            make_task().run(fold_weights, numbers)
         make(self.dev).run(weights)
         gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
         lost = int(plan.loss * np.count_nonzero(gold))

@@ -17,7 +17,6 @@ from turboparse.models.tagger.inventory import Sightings, learn_tagset
 from turboparse.models.tagger.stage import Stage
 from turboparse.models.tagger.tagset import TagTable
 from turboparse.models.tagger.words import Corpus, WordReader
-from turboparse.score.weights import Weights
 from turboparse.treebank.sentence import COLUMN_NAMES, FEATS, UPOS, XPOS, Sentence
 
 log = logging.getLogger("turboparse")
@@ -64,7 +63,7 @@ class TaggerTraining:
         columns: Sequence[int] = (),
         name: str = "tagger",
     ) -> None:
-        self.trainer, self.name, self.options = trainer, name, options
+        self.trainer, self.name = trainer, name
         # A sentence that nobody tagged says nothing about its words.
         blank = "\t".join("_" * len(columns))
         self.taught = {number for number, row in enumerate(labels) if any(label != blank for label in row)}
@@ -90,7 +89,8 @@ class TaggerTraining:
                 self._run_held_out()
             self.level, self.recipe = level, self._scaled(recipe)
             self.plan = replace(plan, templates=templates.with_evidence(texts, options.evidence))
-            self.tagger.stages.append(TrainedStage(self.plan, self._fit("", sorted(self.taught))))
+            weights = trainer.fit(f"{name} {level}", self._stage, sorted(self.taught), self.recipe)
+            self.tagger.stages.append(TrainedStage(self.plan, weights))
 
     def _taught(self, numbers: Sequence[int]) -> list[int]:
         return [number for number in numbers if number in self.taught] or sorted(self.taught)
@@ -101,17 +101,13 @@ class TaggerTraining:
         repeats = 4 if self.words < 5000 else 2 if self.words < 60_000 else 1
         return replace(recipe, bits=bits, epochs=recipe.epochs * repeats)
 
-    def _fit(self, suffix: str, numbers: Sequence[int]) -> Weights:
-        return self.trainer.fit(
-            f"{self.name} {self.level}{suffix}", self._stage, self._taught(numbers), self.recipe
-        )
-
     def _stage(self) -> Stage:
         return Stage(self.table, self.plan, self.level == 1, self.corpus)
 
     def _run_held_out(self) -> None:
         # Running a stage overwrites what it learns from, so all folds learn first.
-        weights = [self._fit(f", fold {fold}", seen) for fold, (seen, _) in enumerate(self.folds, 1)]
+        subsets = [self._taught(seen) for seen, _ in self.folds]
+        weights = self.trainer.fit_folds(f"{self.name} {self.level}", self._stage, subsets, self.recipe)
         for fold_weights, (_, held_out) in zip(weights, self.folds, strict=True):
             self._stage().run(fold_weights, held_out)
         recall, size = self.corpus.coverage()
