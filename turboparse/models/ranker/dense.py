@@ -36,9 +36,9 @@ class Table:
         return Table(self.features[rows], self.errors[rows], self.sizes[chosen])
 
     def log_softmax(self, scores: Floats) -> Floats:
-        scores = scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
-        scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), self.starts)), self.sizes)
-        return scores
+        gaps = scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
+        logs: Floats = gaps - np.repeat(np.log(np.add.reduceat(np.exp(gaps), self.starts)), self.sizes)
+        return logs
 
     def targets(self, sharpness: float) -> Floats:
         """A wrong arc or bracket costs `sharpness`. It is two errors, since the gold one is missing too."""
