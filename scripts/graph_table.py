@@ -78,7 +78,6 @@ def schemes(lab: Lab, arguments: Namespace) -> None:
     for treebank in available(lab, [DM]):
         recipes = {"direct": Recipe(treebank, f"{GIVEN} --route direct")}
         recipes |= {name: Recipe(treebank, GIVEN, encode) for name, encode in SCHEMES.items()}
-        recipes = dict(list(recipes.items())[: arguments.rows])
         rows = [
             [
                 name,
@@ -118,6 +117,5 @@ if __name__ == "__main__":
     main(
         {section.__name__: section for section in (schemes, enhanced)},
         __doc__,
-        rows={"type": int, "metavar": "N", "help": "only the first N routes of `schemes`"},
         udpipe={"type": Path, "metavar": "MODEL", "help": "a UDPipe 1 model of en_ewt, to time against"},
     )
