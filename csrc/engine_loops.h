@@ -77,7 +77,8 @@ INLINE int masked_sum(const int16_t* weights, uint64_t set) {
     Shorts sum = {};
     for (int first = 0; first < SET_SIZE; first += LANES) {
         if (first == 2 * LANES && !(set >> first)) break;
-        sum += *(const Shorts*)(weights + first) & ((bits & (int16_t)(set >> first)) != 0);
+        const int16_t members = set >> first;
+        sum += *(const Shorts*)(weights + first) & ((bits & members) != 0);
     }
     int total = 0;
 #pragma GCC unroll 1

@@ -28,7 +28,7 @@ def udpipe(path: str, tag: bool) -> Job:
 
 
 def train_udpipe(train: str, dev: str, path: str) -> None:
-    """A parser alone, with UDPipe's defaults."""
+    """A parser alone. By default it would neither cross arcs nor read XPOS, which has the tags."""
     from ufal.udpipe import InputFormat, ProcessingError, Sentence, Trainer
 
     def sentences(name: str) -> list[Sentence]:
@@ -39,7 +39,10 @@ def train_udpipe(train: str, dev: str, path: str) -> None:
         return sys.exit(error.message) if error.occurred() else found
 
     error = ProcessingError()
-    model = Trainer.train("morphodita_parsito", sentences(train), sentences(dev), "none", "none", "", error)
+    options = "embedding_xpostag=20;transition_system=swap;transition_oracle=static_lazy"
+    model = Trainer.train(
+        "morphodita_parsito", sentences(train), sentences(dev), "none", "none", options, error
+    )
     if error.occurred():
         sys.exit(error.message)
     Path(path).write_bytes(model)

@@ -194,7 +194,7 @@ def parsers(lab: Lab, arguments: Namespace) -> None:
         header = ["Parser", "F1", "Exact", "F1 with gaps", "Words/s", "Training, CPU s"]
         print_table(header, rows, f"Parsers in the middle: {treebank}, given tags")
         print(
-            "UDPipe has its default options, which are projective.",
+            "UDPipe reads XPOS and has the swap transition; its other options are its defaults.",
             *lab.describe_rules([treebank]),
             end="\n\n",
         )

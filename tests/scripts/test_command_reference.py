@@ -10,7 +10,7 @@ def test_the_page_is_current():
     assert PAGE.read_text(encoding="utf-8") == page(), "run `make commands`"
 
 
-@pytest.mark.parametrize("context", commands(), ids=lambda context: context.info_name)
+@pytest.mark.parametrize("context", list(commands()), ids=lambda context: context.info_name)
 def test_every_help_has_an_example(context):
     assert context.command_path in context.command.help.partition("Example")[2]
 
