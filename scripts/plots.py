@@ -35,7 +35,8 @@ def accuracy_against_speed(points: Iterable[tuple[str, bool, float, float]], pat
             plot.scatter(
                 speed, las, marker=marker, color="tab:red" if name.startswith("turboparse") else "gray"
             )
-            plot.annotate(name, (speed, las), (0, 6), textcoords="offset points", ha="center", fontsize=8)
+            rise = -12 if name == "turboparse default" else 6  # clear of the full preset, its neighbour
+            plot.annotate(name, (speed, las), (0, rise), textcoords="offset points", ha="center", fontsize=8)
     plot.margins(0.15)
     save(plot, path)
 
