@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from types import FrameType
 from typing import Any, TextIO
 
@@ -42,10 +41,10 @@ class Commands(click.Group):
     """Command NAME is `command` in turboparse/cli/NAME.py, imported only when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(module_of(name))]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS or not find_spec(module_of(cmd_name)):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(module_of(cmd_name)).command
         command.name = cmd_name
