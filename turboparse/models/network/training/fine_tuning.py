@@ -51,7 +51,7 @@ def batches(lengths: Sequence[int], shuffler: random.Random) -> list[list[int]]:
     found: list[list[int]] = [[]]
     longest = 0
     for number in sorted(
-        range(len(lengths)), key=lambda number: lengths[number] * shuffler.uniform(0.9, 1.1)
+        range(len(lengths)), key=lambda number: lengths[number] * shuffler.uniform(0.97, 1.03)
     ):
         if found[-1] and max(longest, lengths[number]) * (len(found[-1]) + 1) > BATCH_PIECES:
             found.append([])
