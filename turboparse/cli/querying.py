@@ -5,7 +5,6 @@ import gc
 from turboparse import formats
 from turboparse.cli.command import INPUT
 from turboparse.cli.options import option
-from turboparse.formats.base import Batch, Fault
 from turboparse.formats.pipes.batches import Transform
 
 # Reading trees and building a parser make many objects and no cycles: collecting took a third of the time.
@@ -31,13 +30,14 @@ def write_results(
     if not converts(reader, destination):
         formats.stream(reader, transform, destination, threads=threads)
         return
-    from turboparse.formats.losses import Losses
-    from turboparse.reduce.decoding import Decoding
+    from turboparse.reduce.target import Target
 
-    losses, decoded = Losses(), Decoding(destination.chosen_format())
-
-    def converted(items: list[formats.Item]) -> Batch:
-        return [entry if isinstance(entry, Fault) else decoded(entry) for entry in transform(items)]
-
-    formats.stream(reader, converted, destination, threads=threads, on_write=losses.watch)
-    losses.report()
+    target = Target(destination.chosen_format())
+    formats.stream(
+        reader,
+        lambda items: target.decoded(transform(items)),
+        destination,
+        threads=threads,
+        on_write=target.watch,
+    )
+    target.report()

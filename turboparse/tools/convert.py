@@ -9,12 +9,11 @@ from turboparse.errors import TurboparseError
 from turboparse.formats.base import Batch, Item, LeftOut
 from turboparse.formats.documents import left_out_unless
 from turboparse.formats.kinds import as_sentence
-from turboparse.formats.losses import Losses
 from turboparse.formats.pipes.batches import in_batches, transformed
 from turboparse.formats.pipes.destination import Destination
 from turboparse.formats.pipes.stream import DefaultFormat, Progress, same_format, stream
 from turboparse.formats.reader import Reader
-from turboparse.formats.table import holds
+from turboparse.reduce.target import Target
 from turboparse.treebank import gaps, normalise
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.tree import Tree
@@ -95,14 +94,10 @@ def convert_files(
     progress: Progress | None = None,
 ) -> None:
     """Encoded sentences are decoded for a format that holds their trees or graphs."""
-    losses, decoding = Losses(), None
-    if holds(format := destination.chosen_format(), "graph") in ("tree", "graph"):
-        from turboparse.reduce.decoding import Decoding
-
-        decoding = Decoding(format)
+    target = Target(destination.chosen_format())
 
     def first_steps(batch: list[Item]) -> Batch:
-        return conversion.filtered(list(map(decoding, batch)) if decoding else batch)
+        return conversion.filtered(target.decoded(batch))
 
     def prepare(batches: Iterable[Batch]) -> Iterable[Batch]:
         if conversion.subset:  # It must see only what the other filters keep, or a sample would fall short.
@@ -119,10 +114,8 @@ def convert_files(
         default_format=conversion.default_format,
         threads=threads,
         prepare=prepare,
-        on_write=losses.watch,
+        on_write=target.watch,
         progress=progress,
     )
-    losses.report()
+    target.report()
     conversion.report()
-    if decoding:
-        decoding.decoder.report()

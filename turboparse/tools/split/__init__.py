@@ -13,12 +13,11 @@ from turboparse.errors import TurboparseError
 from turboparse.formats.base import Item, items_of
 from turboparse.formats.documents import Openings
 from turboparse.formats.lists import rank_of
-from turboparse.formats.losses import Losses
 from turboparse.formats.pipes.output import open_output, refuse_overwriting
 from turboparse.formats.reader import Path, Reader
 from turboparse.formats.table import format_named
 from turboparse.metrics.counts import amount
-from turboparse.reduce.decoding import Decoding
+from turboparse.reduce.target import Target
 from turboparse.tools.sameness import openings_of
 from turboparse.tools.split.folder import Folder
 from turboparse.tools.split.shares import deal, shares_of
@@ -119,17 +118,18 @@ def _write(
     parts: list[_Part],
     files: list[BinaryIO],
 ) -> None:
-    losses, decoded = Losses(), Decoding(parts[0].format)
+    target = Target(parts[0].format)
     for size, owner in zip(sizes, owners, strict=True):
         part = parts[owner]
         part.count += size
         for _, item in zip(range(size), items, strict=False):
-            files[owner].write(part.writer.render(written := decoded(part.openings.keep(item))))
-            losses.watch(written, part.format)
+            (written,) = target.decoded([part.openings.keep(item)])
+            files[owner].write(part.writer.render(written))
+            target.watch(written, part.format)
             for other in parts if openings_of(item) else ():
                 if other is not part:
                     other.openings.leave(item)
     for part, file in zip(parts, files, strict=True):
         file.write(part.writer.finish())
         file.flush()  # A full disk must show before any part replaces an old one.
-    losses.report()
+    target.report()
