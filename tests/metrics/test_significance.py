@@ -3,14 +3,14 @@ from math import sqrt
 
 import pytest
 
-from turboparse.metrics.counts import Ratio
+from turboparse.metrics.counts import History, Ratio
 from turboparse.metrics.significance import paired_bootstrap
 
 ACCURACY = Ratio("accuracy", ("right",), ("all",))
 
 
 def outcomes(rights):
-    return [Counter(right=right, all=1) for right in rights]
+    return History(Counter(right=right, all=1) for right in rights)
 
 
 def contrast(system, other, **options):
@@ -39,4 +39,4 @@ def test_the_seed_decides_and_the_order_of_systems_does_not():
 
 
 def test_a_ratio_of_nothing_has_no_result():
-    assert paired_bootstrap([Counter()], outcomes([1]), [ACCURACY], samples=100) == {}
+    assert paired_bootstrap(History([Counter()]), outcomes([1]), [ACCURACY], samples=100) == {}

@@ -2,9 +2,9 @@ import tracemalloc
 from random import Random
 
 from tests.metrics.samples import random_tree, trees, yields
-from turboparse.metrics.brackets import bracketing, has_gap, size_of
+from turboparse.metrics.brackets import has_gap, size_of
 from turboparse.metrics.constituency import ConstituentScorer
-from turboparse.metrics.spans import count_crossing
+from turboparse.metrics.counting import Bracketing, count_crossing
 
 
 def test_spans_and_crossing_agree_with_sets():
@@ -16,11 +16,11 @@ def test_spans_and_crossing_agree_with_sets():
         sides, sets, span_of = [], [], {}
         for tree in random_tree(random, count, "AABC"), random_tree(random, count, "AABC"):
             sides.append(
-                side := bracketing(tree, keep, [x if x != "C" else None for x in tree.labels].__getitem__)
+                side := Bracketing(tree, keep, [x if x != "C" else None for x in tree.labels[count:]])
             )
             below = [frozenset(kept.index(word) for word in words if keep[word]) for words in yields(tree)]
-            sets.append([below[node] for node in side.by_node])
-            for words, (_, span) in zip(sets[-1], side.by_node.values(), strict=True):
+            sets.append([below[node] for node in side.by_node()])
+            for words, (_, span) in zip(sets[-1], side.by_node().values(), strict=True):
                 assert span_of.setdefault(words, span) == span
                 assert (size_of(span), has_gap(span)) == (len(words), max(words) - min(words) >= len(words))
         assert len(set(span_of.values())) == len(span_of)

@@ -16,7 +16,7 @@ def test_crossing_arcs_follow_their_definition():
                 head not in ancestors(heads, other) for other in range(min(word, head) + 1, max(word, head))
             )
         ]
-        assert crossing_arcs(heads, top_down(heads)) == expected
+        assert crossing_arcs(heads) == expected
 
 
 def by_definition(spans):

@@ -1,7 +1,8 @@
 """Bracket notation: where a tree ends, what it holds, and how it is written."""
 
 cimport cython
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.string cimport memchr
 from libcpp.string cimport string, to_string
 from libcpp.vector cimport vector
 
@@ -11,6 +12,8 @@ import re
 from turboparse.errors import InputError
 from turboparse.formats import escapes, limits
 from turboparse.treebank.tree import WRAPPERS, Tree
+
+include "recurring.pxi"
 
 FIRST_LABEL = re.compile(rb"\s*\(?\s*([^\s()]*)")
 # Only trees that start like this use \( and \); in any other, a backslash is a letter.
@@ -36,10 +39,29 @@ cdef bint is_mark(str label) except -1:
     return label in ("-LRB-", "-RRB-") or (label != "" and not any(map(str.isalnum, label)))
 
 
+cdef bint has_metadata(bytes text, Py_ssize_t at) except -1:
+    cdef const char* data = text
+    cdef Py_ssize_t letter = at
+    while data[letter] == c"(" or is_space(data[letter]):
+        letter += 1
+    return data[letter] == c"M" and METADATA_START.match(text, at) is not None
+
+
 cdef bint starts_tree(bytes text, Py_ssize_t at, Py_ssize_t open_tree) except -1:
     """Whether an unindented bracket opens a new tree although the one before it is still open."""
     label = FIRST_LABEL.match(text, at)[1]
     return label.decode() in WRAPPERS or label == FIRST_LABEL.match(text, open_tree)[1]
+
+
+cdef int balance(const char* line, int size, bint backslashes) noexcept:
+    """How many more brackets it opens than closes."""
+    cdef int depth = 0, at
+    for at in range(size):
+        depth += (line[at] == c"(") - (line[at] == c")")
+    for at in range(1, size if backslashes else 0):
+        if line[at - 1] == c"\\":
+            depth -= (line[at] == c"(") - (line[at] == c")")
+    return depth
 
 
 def split_trees(bytes text not None, long line, bint at_end):
@@ -48,7 +70,8 @@ def split_trees(bytes text not None, long line, bint at_end):
     A tree that never closes ends before its first unindented `(`, so that the next ones are still found.
     """
     cdef const char* data = text
-    cdef Py_ssize_t size = len(text), start = 0, end, restart, searched = 0
+    cdef Py_ssize_t size = len(text), start = 0, end, stop, restart, searched = 0
+    cdef const char* found
     cdef long depth, lines, restart_lines = 0, unindented
     cdef bint backslashes, closed
     runs = []
@@ -56,7 +79,7 @@ def split_trees(bytes text not None, long line, bint at_end):
         if data[start] != c"(" and IGNORED_LINE.match(text, start):
             start, line = text.index(b"\n", start) + 1, line + 1
             continue
-        backslashes = METADATA_START.match(text, start) is not None
+        backslashes = has_metadata(text, start)
         end, depth, lines, restart, unindented, closed = start, 0, 0, 0, 0, False
         while end < size and not closed:
             if lines and data[end] == c"(":
@@ -66,13 +89,10 @@ def split_trees(bytes text not None, long line, bint at_end):
                 # Lines that failed to close one tree are not searched again for the next.
                 if end < searched or unindented > MAX_UNINDENTED_LINES or starts_tree(text, end, start):
                     break
-            while end < size - 1 and data[end] != c"\n":
-                if backslashes and data[end] == c"\\" and c"(" <= data[end + 1] <= c")":
-                    end += 1
-                else:
-                    depth += (data[end] == c"(") - (data[end] == c")")
-                end += 1
-            end, lines, closed = end + 1, lines + 1, depth <= 0
+            found = <const char*>memchr(data + end, c"\n", size - 1 - end)
+            stop = found - data if found else size - 1
+            depth += balance(data + end, stop - end, backslashes)
+            end, lines, closed = stop + 1, lines + 1, depth <= 0
         if not closed:
             if end >= size and not at_end:
                 break
@@ -109,7 +129,7 @@ cdef class Parser:
 
     def __cinit__(self, bytes text not None, str path, long line):
         self.text, self.data, self.size, self.path, self.line = text, text, len(text), path, line
-        self.backslashes = METADATA_START.match(text) is not None
+        self.backslashes = has_metadata(text, 0)
 
     def trees(self):
         cdef Py_ssize_t counted = 0
@@ -122,7 +142,8 @@ cdef class Parser:
             if self.peek() != c"(":
                 found = "a ) too many" if self.peek() == c")" else f"{self.word()[:40]!r} outside any bracket"
                 raise self.error(f"there is {found}; {HINT}", self.at)
-            line, counted = line + self.text.count(b"\n", counted, self.at), self.at
+            if self.at > counted:
+                line, counted = line + self.text.count(b"\n", counted, self.at), self.at
             trees.append(self.tree(line))
         return trees
 
@@ -149,7 +170,7 @@ cdef class Parser:
             self.at += 1 + (self.backslashes and byte == c"\\" and c"(" <= self.data[self.at + 1] <= c")")
         if self.at - start > 4 and self.data[self.at - 1] == self.data[self.at - 2] == c"#":
             self.has_spellings = True
-        token = PyUnicode_DecodeUTF8(self.data + start, self.at - start, NULL)
+        token = recurring(Field(self.data + start, self.at - start))
         if self.backslashes:
             token = token.replace("\\(", "(").replace("\\)", ")")
         if hyphens > 1 and not (is_label and token in ("-LRB-", "-RRB-")):
@@ -159,11 +180,14 @@ cdef class Parser:
 
     cdef str word(self):
         """Everything up to the next bracket; a word may hold spaces."""
-        parts = [self.token(False)]
+        first = self.token(False)
+        self.has_several = self.peek() not in (0, c"(", c")")
+        if not self.has_several:
+            return first
+        parts = [first]
         while self.peek() not in (0, c"(", c")"):
             parts.append(self.token(False))
-        self.has_several = len(parts) > 1
-        return parts[0] if len(parts) == 1 else " ".join(parts)
+        return " ".join(parts)
 
     cdef tree(self, long line):
         cdef vector[Bracket] stack

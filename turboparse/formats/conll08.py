@@ -6,7 +6,8 @@ The words are the split forms, since the syntax is over those.
 from collections.abc import Iterator, Sequence
 
 from turboparse.formats import base, legacy
-from turboparse.formats.columns import Table, read_blocks
+from turboparse.formats.columns import read_blocks
+from turboparse.formats.lines import Table
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, LEMMA, XPOS, Sentence
 

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from turboparse.formats import base, legacy
-from turboparse.formats.columns import Table, is_filled, read_blocks
+from turboparse.formats.columns import is_filled, read_blocks
+from turboparse.formats.lines import Table
 from turboparse.formats.named_columns import PREDICTED_COLUMNS
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, XPOS, Sentence

@@ -6,11 +6,11 @@ from itertools import chain
 
 from turboparse.errors import InputError
 from turboparse.formats import base, named_columns
-from turboparse.formats.columns import OTHER_COLUMNS
 from turboparse.formats.conllu_syntax import split_sentences
 from turboparse.formats.deps import graph_to_deps
 from turboparse.formats.kinds import as_sentence
 from turboparse.formats.limits import check_words
+from turboparse.formats.lines import OTHER_COLUMNS
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import COLUMN_NAMES, Sentence

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from turboparse.formats import base, legacy
-from turboparse.formats.columns import Table, read_blocks
+from turboparse.formats.columns import read_blocks
+from turboparse.formats.lines import Table
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.sentence import DEPS, FORM, Sentence
 
@@ -21,7 +22,7 @@ LAYOUT = legacy.Layout(
 def _parse(path: str, text: bytes, line: int) -> Sentence:
     table = Table(path, text, line)
     # The shared task's input stops before HEAD, and many tools stop after DEPREL.
-    if len(table.columns) not in (6, 8):
+    if table.width not in (6, 8):
         table.require(LAYOUT.width, exactly=True)
     return LAYOUT.sentence(table)
 

@@ -6,7 +6,7 @@ import re
 
 from turboparse.errors import InputError
 from turboparse.formats import prose
-from turboparse.formats.columns import OTHER_COLUMNS
+from turboparse.formats.lines import OTHER_COLUMNS
 from turboparse.formats.named_columns import declares_other_columns
 from turboparse.formats.pipes.source import STDIN_NAME, Source
 from turboparse.formats.table import FORMATS, split_name

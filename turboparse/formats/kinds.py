@@ -21,19 +21,24 @@ def as_sentence(item: Item) -> Sentence:
         return item.sentence
     if isinstance(item, Passage):
         raise item.error("raw text has no words yet; `turboparse parse` finds them")
-    if not item.words:
-        raise item.error(f"{item.name()} has no words, which only brackets and discbracket can express")
-    columns = {FORM: item.words}
-    for column, values in (LEMMA, item.lemmas), (XPOS, item.labels[: len(item)]), (FEATS, item.morphology):
+    return words_of_tree(item, {})
+
+
+def words_of_tree(tree: Tree, further: dict[int, list[str]]) -> Sentence:
+    """With these further columns."""
+    if not tree.words:
+        raise tree.error(f"{tree.name()} has no words, which only brackets and discbracket can express")
+    columns = {FORM: tree.words, **further}
+    for column, values in (LEMMA, tree.lemmas), (XPOS, tree.labels[: len(tree)]), (FEATS, tree.morphology):
         if values is not None:
-            columns[column] = [value or "_" for value in values]
-    if item.escaped:
-        columns[MISC] = [ESCAPED if word in item.escaped else "_" for word in range(len(item))]
-    comments = [] if item.id is None else [f"# sent_id = {item.id}"]
-    comments += [f"# {comment}".rstrip() for comment in item.comments]
-    if item.node_comments:
-        comments += [f"# {comment}".rstrip() for comment in item.node_comments.values()]
-    return Sentence.from_columns(columns, comments, item.path, item.line)
+            columns[column] = values if all(values) else [value or "_" for value in values]
+    if tree.escaped:
+        columns[MISC] = [ESCAPED if word in tree.escaped else "_" for word in range(len(tree))]
+    comments = [] if tree.id is None else [f"# sent_id = {tree.id}"]
+    comments += [f"# {comment}".rstrip() for comment in tree.comments]
+    if tree.node_comments:
+        comments += [f"# {comment}".rstrip() for comment in tree.node_comments.values()]
+    return Sentence.from_columns(columns, comments, tree.path, tree.line)
 
 
 def as_tree(item: Item) -> Tree:
@@ -82,6 +87,10 @@ def has_predicate_columns(sentence: Sentence) -> bool:
     return sentence.native is not None and sentence.native[0] in ("conll08", "conll09")
 
 
-def tags(sentence: Sentence) -> list[str]:
+def tag_column(sentence: Sentence) -> int:
     """For formats with one tag a word: XPOS, or UPOS if the sentence has none."""
-    return sentence.column(XPOS if sentence.has(XPOS) else UPOS)
+    return XPOS if sentence.has(XPOS) else UPOS
+
+
+def tags(sentence: Sentence) -> list[str]:
+    return sentence.column(tag_column(sentence))

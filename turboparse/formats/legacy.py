@@ -9,10 +9,11 @@ from importlib import import_module
 from typing import NamedTuple
 
 from turboparse.formats import base
-from turboparse.formats.columns import Table, argument_columns, edges_of, render_rows
+from turboparse.formats.columns import render_rows
 from turboparse.formats.kinds import as_graph, as_sentence, has_predicate_columns, tags
+from turboparse.formats.lines import Arguments, Table
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import DEPREL, HEAD, UPOS, XPOS, Sentence
+from turboparse.treebank.sentence import DEPREL, HEAD, UPOS, XPOS, Sentence, numbered_rows
 
 Columns = Sequence[Sequence[str]]
 
@@ -29,9 +30,9 @@ class Layout(NamedTuple):
     senses: int | None = None  # the column that names each predicate
 
     def sentence(self, table: Table) -> Sentence:
-        view = self.view(self.padded(table.columns))
+        view = self.view(self.padded(columns := table.columns()))
         block = Sentence.from_columns(view, table.comments, table.path, table.line).block
-        return Sentence(block, table.path, table.line, (self.name, block, table.columns, table.comments))
+        return Sentence(block, table.path, table.line, (self.name, block, columns, table.comments))
 
     def padded(self, columns: Columns) -> list[Sequence[str]]:
         return [*columns, *[["_"] * len(columns[0])] * (self.width - len(columns))]
@@ -50,8 +51,9 @@ class Layout(NamedTuple):
                 f"the sentence has {len(predicates)} predicates, but argument columns for {len(arguments)}"
             )
             raise sentence.error(cause)
-        edges = edges_of(predicates, arguments) if arguments else []
-        idle = sorted(set(predicates) - {source for source, _, _ in edges})
+        edges, idle = (
+            Table("", numbered_rows(arguments), 0).edges(predicates) if arguments else ([], predicates)
+        )
         # Without `native`, the graph cannot come back through the sentence.
         return Graph(Sentence(sentence.block, sentence.path, sentence.line), edges, [], list(senses), idle)
 
@@ -104,8 +106,8 @@ class Writer(base.Writer):
         return render_rows(columns[1:], native.comments)
 
     def set_graph(self, columns: list[Sequence[str]], graph: Graph, senses: int) -> None:
-        arguments = argument_columns(graph)
-        columns[self.layout.width :] = arguments.values()
+        cells = Arguments(graph)
+        arguments, columns[self.layout.width :] = set(cells.predicates), cells.columns()
         frames = list(enumerate(graph.frames or ["_"] * len(graph), 1))
         if self.layout.predicate_flag is None:
             # Only the sense marks a predicate here, so each needs one.

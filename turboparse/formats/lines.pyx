@@ -1,7 +1,12 @@
-"""Finding lines, and the blocks of them that blank lines separate, in chunks of whole lines."""
+"""Finding lines, and the blocks of them that blank lines separate; and the formats with a node a line."""
 
 from libc.string cimport memchr
 from libcpp.string cimport string, to_string
+
+include "recurring.pxi"
+include "columns.pxi"
+include "export.pxi"
+include "surface.pxi"
 
 
 cdef inline bint is_space(char byte) noexcept nogil:

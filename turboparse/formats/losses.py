@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from turboparse.formats.base import Item
@@ -14,6 +15,7 @@ from turboparse.formats.table import MISC_FORMATS
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.normalise import is_metadata, traces
 from turboparse.treebank.sentence import DEPS, FEATS, HEAD, LEMMA, MISC, UPOS, XPOS, Sentence
+from turboparse.treebank.shape import count_other_rows
 from turboparse.treebank.tree import Tree
 
 log = logging.getLogger("turboparse")
@@ -24,10 +26,12 @@ class Content(NamedTuple):
     kind: type
     is_in: Callable[[Any], object]
     formats: str  # those that hold it
+    native: bool = False  # whether only a sentence with `native` columns can have it
 
 
-def _line(pattern: bytes) -> Callable[[Sentence], object]:
-    return lambda sentence: re.search(rb"(?m)^" + pattern, sentence.block)
+def _comment(pattern: str) -> Callable[[Sentence], object]:
+    match = re.compile(pattern, re.ASCII).match
+    return lambda sentence: any(map(match, sentence.comments()))
 
 
 def _own_columns(format: str, *columns: int) -> Callable[[Sentence], object]:
@@ -74,7 +78,7 @@ CONTENTS = [
     Content(
         "parallel edges",
         Graph,
-        lambda graph: len({edge[:2] for edge in graph.edges}) < len(graph.edges),
+        lambda graph: len(set(map(itemgetter(0, 1), graph.edges))) < len(graph.edges),
         "conllu",
     ),
     Content("dependency trees", Sentence, lambda sentence: sentence.has(HEAD), CONLL),
@@ -89,38 +93,51 @@ CONTENTS = [
     Content("lemmas", Sentence, lambda sentence: sentence.has(LEMMA), WITH_LEMMAS),
     Content("morphology", Sentence, lambda sentence: sentence.has(FEATS), WITH_MORPHOLOGY),
     Content("MISC", Sentence, lambda sentence: sentence.has(MISC), "conllu"),
-    Content("multiword tokens", Sentence, _line(rb"\d+-"), "conllu text lines"),
-    Content("empty nodes", Sentence, _line(rb"\d+\."), "conllu"),
-    Content("sentence ids", Sentence, _line(rb"# *sent_id *="), WITH_IDS),
-    Content("comments", Sentence, _line(rb"#(?! *sent_id *=)"), WITH_COMMENTS),
-    Content("the columns that CoNLL-U lacks", Sentence, has_other_columns, "conllup"),
-    Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx"),
-    Content("unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08"),
     Content(
-        "predicted columns", Sentence, _differ("conll09", *((n, n + 1) for n in range(2, 12, 2))), "conll09"
+        "multiword tokens", Sentence, lambda sentence: count_other_rows(sentence)[0], "conllu text lines"
     ),
-    Content("predicates and arguments", Sentence, _own_columns("conll08", 10), "conll08 conll09 sdp"),
-    Content("predicates and arguments", Sentence, _own_columns("conll09", 12, 13), "conll08 conll09 sdp"),
+    Content("empty nodes", Sentence, lambda sentence: count_other_rows(sentence)[1], "conllu"),
+    Content("sentence ids", Sentence, _comment(r"# *sent_id *="), WITH_IDS),
+    Content("comments", Sentence, _comment(r"#(?! *sent_id *=)"), WITH_COMMENTS),
+    Content("the columns that CoNLL-U lacks", Sentence, has_other_columns, "conllup", True),
+    Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx", True),
+    Content(
+        "unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08", True
+    ),
+    Content(
+        "predicted columns",
+        Sentence,
+        _differ("conll09", *((n, n + 1) for n in range(2, 12, 2))),
+        "conll09",
+        True,
+    ),
+    Content("predicates and arguments", Sentence, _own_columns("conll08", 10), "conll08 conll09 sdp", True),
+    Content(
+        "predicates and arguments", Sentence, _own_columns("conll09", 12, 13), "conll08 conll09 sdp", True
+    ),
 ]
+
+
+def _at_risk(format: str, kind: type, native: bool) -> list[Content]:
+    names = {format, "conllu"} if format in MISC_FORMATS else {format}
+    return [
+        content
+        for content in CONTENTS
+        if content.kind is kind and (native or not content.native)
+        if names.isdisjoint(content.formats.split()) or (format == "tsv" and content.name in NO_ROWS)
+    ]
 
 
 class Losses:
     """Watches what is written, by format."""
 
     def __init__(self) -> None:
-        self.at_risk: dict[str, list[Content]] = {}
+        # What may yet be lost: by format, class, and whether there are native columns.
+        self.at_risk: dict[tuple[str, type, bool], list[Content]] = {}
         self.lost: dict[str, set[str]] = {}
         self.wrote_traces = False  # where a parser would take them for words
 
     def watch(self, item: Item, format: str) -> None:
-        if format not in self.at_risk:
-            names = {format, "conllu"} if format in MISC_FORMATS else {format}
-            self.at_risk[format] = [
-                content
-                for content in CONTENTS
-                if names.isdisjoint(content.formats.split()) or (format == "tsv" and content.name in NO_ROWS)
-            ]
-            self.lost[format] = set()
         if format == "conllu" and type(item) is Sentence and not item.native:
             return
         if isinstance(item, Tree) and not self.wrote_traces and format not in WITH_PHRASES.split():
@@ -130,13 +147,14 @@ class Losses:
         if isinstance(item, Sentence) and format == "sdp" and item.has(DEPS):
             item = as_graph(item)
         for part in (item, item.sentence) if isinstance(item, Graph) else (item,):
-            for content in self.at_risk[format]:
-                if (
-                    type(part) is content.kind
-                    and content.name not in self.lost[format]
-                    and content.is_in(part)
-                ):
+            key = format, type(part), isinstance(part, Sentence) and part.native is not None
+            if key not in self.at_risk:
+                self.at_risk[key] = _at_risk(*key)
+                self.lost.setdefault(format, set())
+            for content in self.at_risk[key]:
+                if content.is_in(part):
                     self.lost[format].add(content.name)
+                    self.at_risk[key] = [other for other in self.at_risk[key] if other is not content]
 
     def report(self) -> None:
         if self.wrote_traces:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from turboparse.errors import InputError
 from turboparse.formats import base
-from turboparse.formats.columns import counted
 from turboparse.formats.limits import check_words
-from turboparse.formats.lines import split_blocks
+from turboparse.formats.lines import counted, split_blocks
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.sentence import COLUMN_NAMES, DEPREL, FEATS, FORM, HEAD, ID, LEMMA, XPOS, Sentence
 

@@ -1,6 +1,7 @@
 """What export, TIGER-XML and Alpino XML share: a tree given as nodes that name their parents."""
 
 from turboparse.formats.limits import check_tree
+from turboparse.treebank.shape import is_ordered, stray_phrase
 from turboparse.treebank.tree import Tree
 
 NO_VALUE = "--"
@@ -20,18 +21,12 @@ def checked(tree: Tree, names: list[str]) -> Tree:
     if not count:
         raise tree.error("the sentence has no words")
     check_tree(count, len(parents) - count, 0, tree.path, tree.line)
-    reached_from = [-1] * len(parents)
-    for word in range(count):
-        node = parents[word]
-        while node >= 0 and reached_from[node] < 0:
-            reached_from[node], node = word, parents[node]
-        if node >= 0 and reached_from[node] == word:
-            raise tree.error(
-                f"phrase {names[node - count]} lies within itself; parents must lead to the root"
-            )
-    if -1 in reached_from[count:]:
-        raise tree.error(f"phrase {names[reached_from.index(-1, count) - count]} has no words; remove it")
-    return tree.rearranged(parents)
+    if stray := stray_phrase(parents, count):
+        node, in_cycle = stray
+        fault = "lies within itself; parents must lead to the root" if in_cycle else "has no words; remove it"
+        raise tree.error(f"phrase {names[node - count]} {fault}")
+    tree.secondary.sort()
+    return tree if is_ordered(parents, count) else tree.rearranged(parents)
 
 
 def require_words(tree: Tree) -> Tree:

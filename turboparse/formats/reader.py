@@ -94,7 +94,7 @@ class Reader:
         return self._batches
 
     def __iter__(self) -> Iterator[Item]:
-        return items_of(self._batches)
+        return items_of(iter(lambda: next(self._batches, None), None))  # A later `peek` replaces `_batches`.
 
     def sentences(self) -> Iterator[Sentence]:
         return map(as_sentence, self)

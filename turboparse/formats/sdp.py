@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from turboparse.formats import base, marks
-from turboparse.formats.columns import Table, argument_columns, counted, edges_of, render_rows
-from turboparse.formats.kinds import as_graph, tags
-from turboparse.formats.lines import split_blocks
+from turboparse.formats.kinds import as_graph, tag_column
+from turboparse.formats.lines import Table, counted, sdp_rows, split_blocks
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import FORM, LEMMA, XPOS, Sentence
+from turboparse.treebank.sentence import FORM, LEMMA, XPOS
 
 HEADER = re.compile(rb"#SDP (201[45])[ \t]*\n")
+IDENTIFIER = re.compile(r"#\S+")
 TOP, PRED, FRAME = 4, 5, 6
 
 
@@ -36,34 +36,24 @@ class _Parser:
     def parse(self, text: bytes, line: int) -> Graph:
         table = Table(self.path, text, line)
         table.require(TOP)
-        columns, comments = table.columns, table.comments
-        if comments and re.fullmatch(r"#\S+", comments[0].rstrip()):
+        comments = table.comments
+        if comments and IDENTIFIER.fullmatch(comments[0].rstrip()):
             found = [f"# {comment}" for comment in marks.from_blanks(comments[0])]
             comments = [f"# sent_id = {comments[0][1:].rstrip()}", *comments[1:], *found]
-        words = {FORM: columns[1], LEMMA: columns[2], XPOS: columns[3]}
-        sentence = Sentence.from_columns(words, comments, self.path, line)
-        if len(columns) == TOP:  # The shared tasks' input, before parsing.
+        sentence = table.sentence({FORM: 1, LEMMA: 2, XPOS: 3}, comments)
+        if table.width == TOP:  # The shared tasks' input, before parsing.
             return Graph(sentence, frames=["_"] * len(sentence) if self.has_frames else None)
         table.require(FRAME)
-        tops, predicates = _marked(table, TOP, "TOP"), _marked(table, PRED, "PRED")
+        tops, predicates = table.marked(TOP, "TOP"), table.marked(PRED, "PRED")
         has_frames = (
-            len(columns) == FRAME + 1 + len(predicates) if self.has_frames is None else self.has_frames
+            table.width == FRAME + 1 + len(predicates) if self.has_frames is None else self.has_frames
         )
-        if len(columns) != (expected := FRAME + has_frames + len(predicates)):
+        if table.width != (expected := FRAME + has_frames + len(predicates)):
             reason = f"SDP {2014 + has_frames} has {FRAME + has_frames}, and one for each + under PRED"
-            raise table.error(f"the line has {counted(len(columns))}, expected {expected}: {reason}")
+            raise table.error(f"the line has {counted(table.width)}, expected {expected}: {reason}")
         self.has_frames = has_frames
-        edges = edges_of(predicates, columns[FRAME + has_frames :])
-        idle = sorted(set(predicates) - {source for source, _, _ in edges})
-        return Graph(sentence, edges, tops, list(columns[FRAME]) if has_frames else None, idle)
-
-
-def _marked(table: Table, column: int, name: str) -> list[int]:
-    signs = table.columns[column]
-    for word, mark in enumerate(signs, 1):
-        if mark not in ("+", "-"):
-            raise table.error(f"{name} is {mark[:40]!r}, expected + or -", word)
-    return [word for word, mark in enumerate(signs, 1) if mark == "+"]
+        edges, idle = table.edges(predicates)
+        return Graph(sentence, edges, tops, table.column(FRAME) if has_frames else None, idle)
 
 
 class Writer(base.Writer):
@@ -74,15 +64,14 @@ class Writer(base.Writer):
 
     def render(self, item: base.Item) -> bytes:
         graph = as_graph(item)
-        sentence, arguments, tops = graph.sentence, argument_columns(graph), set(graph.tops)
+        sentence, frames = graph.sentence, graph.frames
+        if not frames and (self.has_frames or frames is not None):
+            frames = ["_"] * len(sentence)
+        rows = sdp_rows(graph, tag_column(sentence), None if frames is None else list(frames))
         comments = ["#SDP 2015"] if graph.frames is not None and not self.has_frames else []
         self.has_frames |= graph.frames is not None
         self.count += 1
         comments.append("#" + "_".join((sentence.comment("sent_id") or str(self.count)).split()))
         if listed := sentence.comment(marks.KEY):
             comments[-1] += marks.as_blanks([marks.PREFIX + listed])
-        words = range(1, len(graph) + 1)
-        columns = [sentence.column(FORM), sentence.column(LEMMA), tags(sentence)]
-        columns += [["+" if word in marked else "-" for word in words] for marked in (tops, arguments)]
-        columns += [graph.frames or ["_"] * len(graph)] if self.has_frames else []
-        return render_rows([*columns, *arguments.values()], comments)
+        return b"%b\n%b\n" % ("\n".join(comments).encode(), rows)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from turboparse.errors import InputError
 from turboparse.formats import base
-from turboparse.formats.columns import counted, read_blocks
+from turboparse.formats.columns import read_blocks
 from turboparse.formats.kinds import as_sentence, tags
 from turboparse.formats.limits import check_words
-from turboparse.formats.lines import word_lines
+from turboparse.formats.lines import counted, word_lines
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.sentence import FORM, Sentence
 

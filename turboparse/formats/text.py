@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from turboparse.errors import InputError
 from turboparse.formats import base, limits
 from turboparse.formats.kinds import as_sentence
+from turboparse.formats.lines import surface
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.passage import Document, Passage
-from turboparse.treebank.sentence import FORM, ID, MISC, Sentence
 
 MAX_PASSAGE = 1 << 15  # characters, after any leading white space
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -26,7 +26,7 @@ CUTS = [
         r"\s",
     )
 ]
-SPACE_ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+PARAGRAPH = re.compile(r"# ?new(par|doc)\b")
 
 
 def read(source: Source) -> Iterator[base.Batch]:
@@ -80,31 +80,6 @@ def _joins(character: str) -> bool:
     return unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf", "Sk")
 
 
-def _spaces(value: str) -> str:
-    def character(escape: re.Match[str]) -> str:
-        return SPACE_ESCAPES.get(escape[1]) or chr(int(escape[1][1:], 16))
-
-    return re.sub(r"\\([strnp\\]|u(?![dD][89a-fA-F])[0-9A-Fa-f]{4})", character, value)
-
-
-def surface(sentence: Sentence) -> tuple[str, str | None]:
-    """The text up to the last token, and what follows that; None if the sentence does not say."""
-    pieces, covered = [], 0
-    after: str | None = ""
-    for row in sentence.rows():
-        last = row[ID].rpartition("-")[2]
-        if "." in last or int(last[:9]) <= covered:
-            continue
-        covered = int(last[:9])
-        misc = dict(item.partition("=")[::2] for item in row[MISC].split("|"))
-        form = _spaces(misc["SpacesInToken"]) if "SpacesInToken" in misc else row[FORM]
-        pieces += [" " if after is None else after, _spaces(misc.get("SpacesBefore", "")), form]
-        after = "" if misc.get("SpaceAfter") == "No" else None
-        if "SpacesAfter" in misc:
-            after = _spaces(misc["SpacesAfter"])
-    return "".join(pieces), after
-
-
 class Writer(base.Writer):
     """Where a sentence does not say what follows it, the next decides, since it may start a paragraph."""
 
@@ -121,7 +96,7 @@ class Writer(base.Writer):
         sentence = as_sentence(item)
         text, after = surface(sentence)
         gap = self.usual_gap if self.after is None else ""
-        starts_paragraph = any(re.match(r"# ?new(par|doc)\b", comment) for comment in sentence.comments())
+        starts_paragraph = any(map(PARAGRAPH.match, sentence.comments()))
         if self.started and starts_paragraph and not self.after and not text[0].isspace():
             gap = "\n\n"
         self.started, self.after = True, after

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from turboparse.formats import base
 from turboparse.formats.kinds import as_sentence
+from turboparse.formats.lines import surface
 from turboparse.formats.pipes.source import Source
-from turboparse.formats.text import surface
 from turboparse.treebank.passage import Passage
 
 

@@ -5,92 +5,20 @@ equal. Words of multiword tokens have no spans of their own, so around them the 
 subsequence of lower-cased forms decides.
 """
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from turboparse.metrics.counting import Stretch, Surface, without_spaces
 from turboparse.metrics.pairing import Pairing
-from turboparse.treebank.sentence import FORM, ID, Sentence
-
-SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs
-RANGE_LINE = re.compile(rb"^[0-9]+-", re.MULTILINE)
-Span = tuple[int, int]
+from turboparse.treebank.sentence import FORM, Sentence
 
 
-class Surface(NamedTuple):
-    """A sentence's tokens, without their spaces."""
+class Layout(NamedTuple):
+    """The words of a stretch."""
 
-    sentence: Sentence
     forms: list[str]
-    tokens: list[str]
-    sizes: list[int] | None  # as from `_tokens`
-    text: str
-
-
-def _surface(sentence: Sentence, ranges: bool = True) -> Surface:
-    forms = sentence.column(FORM)
-    tokens, sizes = _tokens(sentence) if ranges and RANGE_LINE.search(sentence.block) else (forms, None)
-    text = "".join(tokens)
-    if SPACES.search(text):
-        tokens = [SPACES.sub("", token) for token in tokens]
-        text = "".join(tokens)
-    return Surface(sentence, forms, tokens, sizes, text)
-
-
-@dataclass(slots=True)
-class Stretch:
-    """Consecutive sentences of one file. Words count from 0, through the whole stretch."""
-
-    sentences: list[Sentence] = field(default_factory=list)
-    sentence_spans: list[Span] = field(default_factory=list)
-    tokens: list[Span] = field(default_factory=list)
-    forms: list[str] = field(default_factory=list)  # by word
-    spans: list[Span] = field(default_factory=list)  # by word: the span of its token
-    fused: set[int] = field(default_factory=set)  # the words of multiword tokens
-    size: int = 0
-    without_ranges: int = 0  # the sentences whose multiword tokens were set aside
-
-    def add(self, surface: Surface) -> str:
-        """Append a sentence and return its text."""
-        sentence, forms, tokens, sizes, text = surface
-        spans = list(pairwise(accumulate(map(len, tokens), initial=self.size)))
-        if sizes is None:
-            self.spans += spans
-        else:
-            for span, size in zip(spans, sizes, strict=True):
-                self.fused.update(range(len(self.spans), len(self.spans) + size))
-                self.spans += [span] * max(size, 1)
-        self.sentences.append(sentence)
-        self.sentence_spans.append((self.size, self.size + len(text)))
-        self.tokens += spans
-        self.forms += forms
-        self.size += len(text)
-        return text
-
-    def column(self, column: int) -> list[str]:
-        return [value for sentence in self.sentences for value in sentence.column(column)]
-
-
-def _tokens(sentence: Sentence) -> tuple[list[str], list[int]]:
-    """The surface tokens, and for each its number of words if it is a multiword token, else 0."""
-    tokens, sizes, covered = [], [], 0
-    for row in sentence.rows():
-        first, _, last = row[ID].partition("-")
-        if last:
-            if not covered + 1 == int(first) <= int(last) <= len(sentence):
-                raise sentence.error(
-                    f"the range {row[ID]} in {sentence.name()} does not fit the words below it"
-                )
-            sizes.append(int(last) - covered)
-        elif "." not in first and int(first) > covered:
-            sizes.append(0)
-        else:
-            continue
-        tokens.append(row[FORM])
-        covered = int(last or first)
-    return tokens, sizes
+    spans: list[tuple[int, int]]  # of their tokens
+    fused: set[int]  # the words of multiword tokens
 
 
 def stretches(gold: Iterable[Sentence], system: Iterable[Sentence]) -> Iterator[tuple[Stretch, Stretch]]:
@@ -103,16 +31,17 @@ def stretches(gold: Iterable[Sentence], system: Iterable[Sentence]) -> Iterator[
     while (first := files.gold.advance()) is not None:
         if (partner := files.system.advance()) is None:
             raise files.system_ended()
-        expected, found = _surface(first), _surface(partner)
-        if expected.text != found.text and expected.forms == found.forms:  # Many parsers drop range lines.
-            expected, found = _surface(first, ranges=False), _surface(partner, ranges=False)
+        expected, found = Surface(first), Surface(partner)
+        # Many parsers drop range lines.
+        if expected.text != found.text and first.column(FORM) == partner.column(FORM):
+            expected, found = Surface(first, ranges=False), Surface(partner, ranges=False)
             ours.without_ranges += 1
         _catch_up(files, ours, theirs, ours.add(expected), theirs.add(found))
-        if ours.tokens[-1] == theirs.tokens[-1]:
+        if ours.ends_like(theirs):
             yield ours, theirs
             ours, theirs = Stretch(), Stretch()
     files.finish()
-    if ours.sentences:
+    if ours:
         yield ours, theirs
 
 
@@ -129,11 +58,11 @@ def _catch_up(
         if system_text:
             if (sentence := files.gold.advance()) is None:
                 raise files.gold_ended()
-            gold_text = ours.add(_surface(sentence))
+            gold_text = ours.add(Surface(sentence))
         else:
             if (sentence := files.system.advance()) is None:
                 raise files.system_ended()
-            system_text = theirs.add(_surface(sentence))
+            system_text = theirs.add(Surface(sentence))
 
 
 def first_difference(one: str, other: str) -> tuple[str, str]:
@@ -144,10 +73,12 @@ def first_difference(one: str, other: str) -> tuple[str, str]:
     return one[shown], other[shown]
 
 
-def align(gold: Stretch, system: Stretch) -> list[tuple[int, int]]:
-    """Pairs of a gold and a system word, in order."""
-    if gold.spans == system.spans and gold.forms == system.forms:
-        return [(word, word) for word in range(len(gold.forms))]
+def align(ours: Stretch, theirs: Stretch) -> list[tuple[int, int]] | None:
+    """Pairs of a gold and a system word, in order; None if both have the same words."""
+    return None if ours.has_words_of(theirs) else _pairs(Layout(*ours.layout()), Layout(*theirs.layout()))
+
+
+def _pairs(gold: Layout, system: Layout) -> list[tuple[int, int]]:
     pairs: list[tuple[int, int]] = []
     g = s = 0
     while g < len(gold.spans) and s < len(system.spans):
@@ -166,12 +97,12 @@ def align(gold: Stretch, system: Stretch) -> list[tuple[int, int]]:
     return pairs
 
 
-def _folded(stretch: Stretch, word: int) -> str:
+def _folded(stretch: Layout, word: int) -> str:
     form = stretch.forms[word].lower()
-    return form if word in stretch.fused else SPACES.sub("", form)
+    return form if word in stretch.fused else without_spaces(form)
 
 
-def _fused_region(gold: Stretch, system: Stretch, g: int, s: int) -> tuple[range, range]:
+def _fused_region(gold: Layout, system: Layout, g: int, s: int) -> tuple[range, range]:
     """The words of each side up to the end of a run of overlapping multiword tokens."""
     sides, cursors = (gold, system), [g, s]
     opener = 0 if g in gold.fused else 1

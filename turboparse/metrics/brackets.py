@@ -1,50 +1,11 @@
 """Compare the brackets of two constituent trees, once a set of rules has said what counts."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
 from turboparse.metrics import breakdown
-from turboparse.metrics.counts import Counts, Match, Row, Share, amount, overlap, record
-from turboparse.metrics.spans import count_crossing, spans
-from turboparse.treebank.tree import Tree
+from turboparse.metrics.counting import SHORT, Bracketing, count_brackets
+from turboparse.metrics.counts import Counts, Match, Row, Share, amount
 
-# A label, and the words beneath it as `spans` numbers them.
+# A label, and the words beneath it as `Bracketing.by_node` numbers them.
 Bracket = tuple[str, int]
-SHORT = "short_"  # prefixes the counts of sentences up to the cut-off length
-
-
-class Bracketing(NamedTuple):
-    """What is scored of a tree. A failed parse has nothing."""
-
-    words: list[str]
-    tags: list[str]
-    brackets: Counter[Bracket]
-    by_node: dict[int, Bracket]
-    parents: list[int]
-    kept: list[int]
-
-    def with_brackets(self, by_node: dict[int, Bracket]) -> "Bracketing":
-        return self._replace(brackets=Counter(by_node.values()), by_node=by_node)
-
-
-def bracketing(tree: Tree, keep: Sequence[bool], label_of: Callable[[int], str | None]) -> Bracketing:
-    """Renumber the kept words, and list the phrases that still have a word and are given a label."""
-    kept = [word for word in range(len(tree)) if keep[word]]
-    below = spans(tree.parents, kept)
-    brackets = {
-        node: (label, below[node])
-        for node in range(len(tree), len(tree.parents))
-        if below[node] and (label := label_of(node)) is not None
-    }
-    return Bracketing(
-        [tree.words[word] for word in kept],
-        [tree.labels[word] for word in kept],
-        Counter(brackets.values()),
-        brackets,
-        tree.parents,
-        kept,
-    )
 
 
 def has_gap(span: int) -> bool:
@@ -55,28 +16,11 @@ def size_of(span: int) -> int:
     return (span & 0xFFFFFFFF) >> 1
 
 
-def gapped(brackets: Counter[Bracket]) -> Counter[Bracket]:
-    return Counter({bracket: count for bracket, count in brackets.items() if has_gap(bracket[1])})
-
-
 def compare(
     gold: Bracketing, system: Bracketing, failed: bool, cutoff: int, length: int, details: bool
 ) -> Counts:
     """The counts of a sentence that is scored."""
-    counts: Counts = Counter(scored=1, parsed=int(not failed), words=len(gold.tags))
-    ours, theirs = (Counter(span for _, span in side.brackets.elements()) for side in (gold, system))
-    record(counts, "brackets", overlap(gold.brackets, system.brackets), ours.total(), theirs.total())
-    record(counts, "unlabelled", overlap(ours, theirs), ours.total(), theirs.total())
-    gaps = gapped(gold.brackets), gapped(system.brackets)
-    record(counts, "discontinuous", overlap(*gaps), gaps[0].total(), gaps[1].total())
-    if not failed:
-        crossing = count_crossing(gold, system)
-        counts["crossing_brackets"] = crossing
-        counts["uncrossed"], counts["crossed_up_to_twice"] = int(crossing == 0), int(crossing <= 2)
-        counts["exact_sentences"] = int(gold.brackets.items() == system.brackets.items())
-        counts["tags_correct"] = sum(map(str.__eq__, gold.tags, system.tags))
-    if length <= cutoff:
-        counts.update({SHORT + key: count for key, count in counts.items()})
+    counts = count_brackets(gold, system, failed, length <= cutoff)
     if details:
         _count_details(counts, gold, system)
     counts["sentences"], counts["length"] = 1, length
@@ -84,7 +28,7 @@ def compare(
 
 
 def _count_details(counts: Counts, gold: Bracketing, system: Bracketing) -> None:
-    ours, theirs = gold.brackets, system.brackets
+    ours, theirs = gold.brackets(), system.brackets()
     for column, brackets in ("gold", ours), ("system", theirs), ("correct", ours & theirs):
         breakdown.tally(counts, breakdown.LABEL, column, (label for label, _ in brackets.elements()))
         sizes = (breakdown.size_class(size_of(span)) for _, span in brackets.elements())

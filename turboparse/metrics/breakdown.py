@@ -2,9 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from turboparse.metrics.counts import Counts, Match, record
+from turboparse.metrics.counting import record
+from turboparse.metrics.counts import Counts, Match
+
+Arcs = Collection[tuple[int, int, str]]  # head, dependent, label
+Confused = Iterable[tuple[str, str]]  # gold, system
 
 LABEL, ARC_LENGTH, SPAN_LENGTH, SENTENCE_LENGTH = "label", "arc_length", "span_length", "sentence_length"
 LABEL_CONFUSION, TAG_CONFUSION = "label_confusion", "tag_confusion"
@@ -21,7 +25,7 @@ def size_class(size: int) -> str:
 
 
 def arc_class(head: int, dependent: int) -> str:
-    return size_class(abs(head - dependent)) if head else ROOT
+    return SIZES[bisect_left(SIZE_LIMITS, abs(head - dependent))] if head else ROOT
 
 
 def sentence_class(length: int) -> str:
@@ -29,10 +33,16 @@ def sentence_class(length: int) -> str:
 
 
 def tally(counts: Counts, table: str, column: str, rows: Iterable[str]) -> None:
-    counts.update((table, row, column) for row in rows)
+    counts.update([(table, row, column) for row in rows])
 
 
-def confuse(counts: Counts, table: str, pairs: Iterable[tuple[str, str]]) -> None:
+def tally_arcs(counts: Counts, gold: Arcs, system: Arcs, correct: Arcs) -> None:
+    for column, arcs in ("gold", gold), ("system", system), ("correct", correct):
+        tally(counts, LABEL, column, [label for _, _, label in arcs])
+        tally(counts, ARC_LENGTH, column, [arc_class(head, dependent) for head, dependent, _ in arcs])
+
+
+def confuse(counts: Counts, table: str, pairs: Confused) -> None:
     counts.update((table, gold, system) for gold, system in pairs if gold != system)
 
 

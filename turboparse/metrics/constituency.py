@@ -4,15 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
 
 from turboparse.metrics import punctuation
-from turboparse.metrics.brackets import Bracketing, bracket_rows, bracketing, compare, failures, has_gold_tags
+from turboparse.metrics.brackets import bracket_rows, compare, failures, has_gold_tags
+from turboparse.metrics.counting import Bracketing
 from turboparse.metrics.counts import GOLD_TAGS, Counts, Row, Scorer, amount
 from turboparse.metrics.pairing import Pairing
 from turboparse.treebank.normalise import category, strip_traces, traces
 from turboparse.treebank.tree import WRAPPERS, Tree
 
 INDICES = re.compile(r"(?<=.)([-=]\d+)+$")
+
+
+@lru_cache(maxsize=1 << 12)
+def _without_functions(label: str) -> str | None:
+    return None if label == "NOPARSE" else "ADVP" if category(label) == "PRT" else category(label)
+
+
+@lru_cache(maxsize=1 << 12)
+def _with_functions(label: str, edge: str) -> str | None:
+    return None if label == "NOPARSE" else INDICES.sub("", label) + (f"-{edge}" if edge else "")
 
 
 @dataclass(frozen=True)
@@ -28,39 +41,30 @@ class ConstituentScorer(Scorer[Tree]):
             yield self._compare(ours, theirs, details) if ours.words else Counter(wordless=1)
 
     def _compare(self, gold: Tree, system: Tree, details: bool) -> Counts:
-        size = len(gold)
+        tags = gold.labels[: (size := len(gold.words))]
         if self.punct == "form":
             keep = [not punctuation.is_punctuation_form(word) for word in gold.words]
         else:
-            keep = [self.punct == "none" or tag not in punctuation.TAGS for tag in gold.labels[:size]]
-        failed = len(system) < size
-        counts = compare(
-            self.bracketing(gold, keep), self.bracketing(system, keep), failed, self.cutoff, size, details
-        )
-        counts["punctuation"] = size - sum(keep)
-        counts["changed_tags"] = not failed and gold.labels[:size] != system.labels[:size]
+            marks = () if self.punct == "none" else punctuation.TAGS
+            keep = [tag not in marks for tag in tags]
+        failed = len(system.words) < size
+        ours, theirs = self.bracketing(gold, keep), self.bracketing(system, keep)
+        counts = compare(ours, theirs, failed, self.cutoff, size, details)
+        counts["punctuation"] = size - len(ours.words)
+        counts["changed_tags"] = not failed and tags != system.labels[:size]
         return counts
 
     def bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
-        wrappers_from = len(tree.labels)  # One wrapper may hold another: ( (ROOT …) ).
-        children = Counter(tree.parents)
-        while wrappers_from > len(tree) and tree.labels[wrappers_from - 1] in WRAPPERS:
-            wrappers_from -= 1
-            if children[wrappers_from] > 1:
-                break
-
-        def label_of(node: int) -> str | None:
-            label = tree.labels[node]
-            if node >= wrappers_from or label == "NOPARSE":
-                return None
-            if self.keep_functions:
-                return INDICES.sub("", label) + (
-                    f"-{tree.edges[node]}" if tree.edges and tree.edges[node] else ""
-                )
-            label = category(label)
-            return "ADVP" if label == "PRT" else label
-
-        return bracketing(tree, keep, label_of)
+        size, end = len(tree.words), len(tree.labels) - tree.has_wrapper()
+        if size < end < len(tree.labels) and tree.labels[end - 1] in WRAPPERS:
+            children = Counter(tree.parents)  # One wrapper may hold another: ( (ROOT …) ).
+            while end > size and tree.labels[end - 1] in WRAPPERS and children[end] <= 1:
+                end -= 1
+        labels = tree.labels[size:end]
+        if self.keep_functions:
+            edges = tree.edges[size:] if tree.edges else repeat("")
+            return Bracketing(tree, keep, list(map(_with_functions, labels, edges)))
+        return Bracketing(tree, keep, list(map(_without_functions, labels)))
 
     def rows(self, totals: Counts) -> list[Row]:
         return bracket_rows(totals, self.cutoff)

@@ -5,10 +5,14 @@ breakdowns and significance tests need nothing else, so all kinds of analysis sh
 """
 
 from abc import ABC, abstractmethod
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, ClassVar, Generic, TypeVar
+
+from turboparse.metrics.counting import add
 
 Item = TypeVar("Item")
 # Keys are strings, but for the cells of breakdowns: (table, row, column). Every sentence has
@@ -131,21 +135,32 @@ class Scorer(ABC, Generic[Item]):
         return values | {"settings": "; ".join([*self.settings(totals), *self.warnings(totals)])}
 
 
+class History:
+    """Each sentence's counts in a row of numbers, which takes a tenth of a Counter's memory."""
+
+    def __init__(self, sentences: Iterable[Counts] = ()) -> None:
+        self.totals: Counts = Counter()
+        self.keys: list[str] = []  # Earlier rows lack the later ones. Breakdowns have none.
+        self.rows: list[array[int]] = []
+        for counts in sentences:
+            self.append(counts)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def append(self, counts: Counts) -> None:
+        known = len(self.totals)
+        add(self.totals, counts)
+        if len(self.totals) > known:
+            self.keys = [key for key in self.totals if isinstance(key, str)]
+        self.rows.append(array("i", [*map(counts.get, self.keys, repeat(0))]))
+
+
 def add_up(sentences: Iterable[Counts]) -> Counts:
     totals: Counts = Counter()
     for counts in sentences:
-        totals.update(counts)
+        add(totals, counts)
     return totals
-
-
-def record(counts: Counts, stem: str, correct: int, gold: int, system: int) -> None:
-    """Set the counts of a Match."""
-    counts[f"{stem}_correct"], counts[f"{stem}_gold"], counts[f"{stem}_system"] = correct, gold, system
-
-
-def overlap(gold: Mapping[Any, int], system: Mapping[Any, int]) -> int:
-    """The size of the intersection of two multisets."""
-    return sum(min(gold[key], system[key]) for key in gold.keys() & system.keys())
 
 
 def amount(count: int, noun: str) -> str:

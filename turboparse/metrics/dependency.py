@@ -1,11 +1,14 @@
 """Scores of dependency trees and tags: the rows of CoNLL 2018, the CoNLL-X rule, and crossing arcs."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from turboparse.metrics import punctuation, ud
-from turboparse.metrics.alignment import stretches
-from turboparse.metrics.comparison import Comparison, Words
+from turboparse.metrics import breakdown, punctuation, ud
+from turboparse.metrics.alignment import align, stretches
+from turboparse.metrics.breakdown import Arcs, Confused
+from turboparse.metrics.counting import Comparison
 from turboparse.metrics.counts import GOLD_TAGS, Counts, Match, Row, Scorer, Share, amount
 from turboparse.treebank.sentence import DEPREL, HEAD, Sentence
 
@@ -39,9 +42,12 @@ def has_universal_labels(sample: Sequence[Sentence]) -> bool:
     # `encode` names its scheme and format in a comment. It may extend UD relations, and every part matters.
     if any(" " in (sentence.comment("encoding") or "") for sentence in sample[:1]):
         return False
-    labels = [label for sentence in sample for label in sentence.column(DEPREL) if label != "_"]
+    labels = Counter(chain.from_iterable(sentence.column(DEPREL) for sentence in sample))
+    del labels["_"]
     known = ud.RELATIONS | ud.VERSION_1_RELATIONS
-    return sum(ud.without_subtype(label) in known for label in labels) >= 0.9 * len(labels)
+    return (
+        sum(labels[label] for label in labels if ud.without_subtype(label) in known) >= 0.9 * labels.total()
+    )
 
 
 @dataclass(frozen=True)
@@ -54,9 +60,9 @@ class DependencyScorer(Scorer[Sentence]):
     def count(
         self, gold: Iterable[Sentence], system: Iterable[Sentence], details: bool = False
     ) -> Iterator[Counts]:
-        for pair in stretches(_parsed_alike(gold), system):
-            ours, theirs = (Words(stretch, self.universal, self.punct) for stretch in pair)
-            yield from Comparison(ours, theirs).sentences(details)
+        for ours, theirs in stretches(_parsed_alike(gold), system):
+            comparison = Comparison(ours, theirs, align(ours, theirs), self.universal, self.punct)
+            yield from comparison.sentences(_count_details if details else None)
 
     def rows(self, totals: Counts) -> list[Row]:
         parsed = _both_have(totals, "HEAD")
@@ -130,6 +136,14 @@ class DependencyScorer(Scorer[Sentence]):
                 "the system's DEPS are the gold ones though its heads are not: ELAS scores a copy"
             )
         return warnings
+
+
+def _count_details(
+    counts: Counts, gold: Arcs, system: Arcs, correct: Arcs, labels: Confused, tags: Confused
+) -> None:
+    breakdown.tally_arcs(counts, gold, system, correct)
+    breakdown.confuse(counts, breakdown.LABEL_CONFUSION, labels)
+    breakdown.confuse(counts, breakdown.TAG_CONFUSION, tags)
 
 
 def _parsed_alike(gold: Iterable[Sentence]) -> Iterator[Sentence]:

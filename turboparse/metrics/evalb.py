@@ -2,24 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 
 from turboparse.formats.leaves import as_spelt
 from turboparse.metrics.brackets import (
-    SHORT,
     Bracket,
-    Bracketing,
     bracket_rows,
-    bracketing,
     compare,
     failures,
     has_gap,
     has_gold_tags,
 )
+from turboparse.metrics.counting import SHORT, Bracketing
 from turboparse.metrics.counts import GOLD_TAGS, Counts, Row, Scorer, amount
 from turboparse.metrics.pairing import Pairing
 from turboparse.metrics.parameters import PAIRS, PROGRAMS, Parameters
@@ -72,10 +70,10 @@ class ParameterScorer(Scorer[Tree]):
             self._restore_quotes(gold, system, *keep)
         ours, theirs = self._bracketing(gold, keep[0]), self._bracketing(system, keep[1])
         for tree, side in (gold, ours), (system, theirs):
-            if any(has_gap(span) for _, span in side.brackets):
+            if side.has_gaps():
                 raise tree.error("the tree has gaps, which EVALB cannot score; add --prm-dialect discodop")
         if self._has_chains:
-            theirs = self._in_golds_terms(ours, theirs)
+            self._rename_equals(ours, theirs)
         if not theirs.words or ours.words != theirs.words:
             return self._left_out(gold, "error_sentences" if theirs.words else "skipped_sentences")
         return self._compare(gold, ours, theirs, False, details)
@@ -94,11 +92,9 @@ class ParameterScorer(Scorer[Tree]):
         if system.words:
             files.check_words(ours.words, theirs.words)
         if self.parameters.numbers["DISC_ONLY"]:
-            ours, theirs = (
-                side.with_brackets({node: one for node, one in side.by_node.items() if has_gap(one[1])})
-                for side in (ours, theirs)
-            )
-            if not ours.brackets and not theirs.brackets:
+            for side in ours, theirs:
+                side.relabel({node: one for node, one in side.by_node().items() if has_gap(one[1])})
+            if not ours.has_gaps() and not theirs.has_gaps():
                 counts = self._left_out(gold, "continuous_sentences")  # disco-dop still scores its tags.
                 counts.update(words=len(ours.tags), tags_correct=sum(map(str.__eq__, ours.tags, theirs.tags)))
                 return counts
@@ -121,13 +117,13 @@ class ParameterScorer(Scorer[Tree]):
         equals = {} if rules.dialect == "discodop" else rules.equals["EQ_LABEL"]
         return deleted.union(*(equals.get(label, ()) for label in deleted))
 
-    def _in_golds_terms(self, ours: Bracketing, theirs: Bracketing) -> Bracketing:
+    def _rename_equals(self, ours: Bracketing, theirs: Bracketing) -> None:
         """Rename what equals its gold partner. From the top, each gold bracket takes the first free one."""
-        rules, by_node = self.parameters, dict(theirs.by_node)
+        rules, by_node = self.parameters, theirs.by_node()
         free: defaultdict[Bracket, list[int]] = defaultdict(list)
         for node, bracket in by_node.items():
             free[bracket].append(node)
-        for label, span in reversed(ours.by_node.values()):
+        for label, span in reversed(ours.by_node().values()):
             equals = [free[other, span] for other in (label, *rules.equals["EQ_LABEL"].get(label, ()))]
             if any(equals):
                 by_node[max(filter(None, equals), key=itemgetter(-1)).pop()] = label, span
@@ -138,11 +134,9 @@ class ParameterScorer(Scorer[Tree]):
                 len(gold) :
             ]
 
-        words, tags = (
-            renamed("EQ_WORD", ours.words, theirs.words),
-            renamed("EQ_LABEL", ours.tags, theirs.tags),
-        )
-        return theirs.with_brackets(by_node)._replace(words=words, tags=tags)
+        theirs.relabel(by_node)
+        theirs.words = renamed("EQ_WORD", ours.words, theirs.words)
+        theirs.tags = renamed("EQ_LABEL", ours.tags, theirs.tags)
 
     def _restore_quotes(self, gold: Tree, system: Tree, ours: list[bool], theirs: list[bool]) -> None:
         """Keep in both trees a quote that only one of them deletes, if both tags are QUOTE_LABELs."""
@@ -152,22 +146,30 @@ class ParameterScorer(Scorer[Tree]):
             if ours[g] != theirs[s] and {gold.labels[g], system.labels[s]} <= labels:
                 ours[g] = theirs[s] = True
 
-    def _bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
-        rules = self.parameters
-        labels, words = self._classes["EQ_LABEL"], self._classes["EQ_WORD"]
+    @cached_property
+    def _names(self) -> tuple[Callable[[str], str | None], Callable[[str], str]]:
+        """What a phrase's label, and a tag, are compared as."""
+        rules, classes = self.parameters, self._classes["EQ_LABEL"]
 
-        def label_of(node: int) -> str | None:
-            label = SUFFIXES[rules.dialect].sub("", tree.labels[node])
+        def of_phrase(label: str) -> str | None:
+            label = SUFFIXES[rules.dialect].sub("", label)
             if label in self._deleted_phrases or not (label or rules.dialect == "evalb"):
                 return None
-            return labels.get(label, label) if rules.numbers["LABELED"] else ""
+            return classes.get(label, label) if rules.numbers["LABELED"] else ""
 
-        found = bracketing(tree, keep, label_of)
-        cut = (
-            [SUFFIXES["spmrl"].sub("", tag) for tag in found.tags] if rules.dialect == "spmrl" else found.tags
-        )
-        tags = [labels.get(tag, tag) for tag in cut]
-        return found._replace(words=[words.get(word, word) for word in found.words], tags=tags)
+        def of_tag(tag: str) -> str:
+            tag = SUFFIXES["spmrl"].sub("", tag) if rules.dialect == "spmrl" else tag
+            return classes.get(tag, tag)
+
+        return lru_cache(1 << 12)(of_phrase), lru_cache(1 << 12)(of_tag)
+
+    def _bracketing(self, tree: Tree, keep: list[bool]) -> Bracketing:
+        of_phrase, of_tag = self._names
+        found = Bracketing(tree, keep, list(map(of_phrase, tree.labels[len(tree) :])))
+        found.tags = list(map(of_tag, found.tags))
+        if words := self._classes["EQ_WORD"]:
+            found.words = [words.get(word, word) for word in found.words]
+        return found
 
     def _length(self, gold: Tree) -> int:
         deleted = self.parameters.lists["DELETE_LABEL_FOR_LENGTH"]

@@ -1,13 +1,13 @@
 """Scores of semantic graphs, as in the SDP shared tasks of 2014 and 2015."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import tags
 from turboparse.metrics import breakdown
-from turboparse.metrics.counts import GOLD_TAGS, Counts, Match, Row, Scorer, Share, record
+from turboparse.metrics.counting import Edges, count_edges
+from turboparse.metrics.counts import GOLD_TAGS, Counts, Match, Row, Scorer, Share
 from turboparse.metrics.pairing import Pairing
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import FORM
@@ -44,50 +44,21 @@ class GraphScorer(Scorer[Graph]):
             yield self._compare(ours, theirs, details)
 
     def _compare(self, gold: Graph, system: Graph, details: bool) -> Counts:
-        counts: Counts = Counter(sentences=1, length=len(gold))
-        edges = [set(graph.edges) for graph in (gold, system)]
-        tops = [{(0, top, TOP) for top in graph.tops} for graph in (gold, system)]
-        both = [edges[0] | tops[0], edges[1] | tops[1]]
-        predications = [self._predications(graph) for graph in (gold, system)]
-        compared: dict[str, Sequence[set[Any]]] = {
-            "labelled": both,
-            "unlabelled": [{edge[:2] for edge in side} for side in both],
-            "labelled_notops": edges,
-            "unlabelled_notops": [{edge[:2] for edge in side} for side in edges],
-            "tops": tops,
-            "predications": [{predication[:2] for predication in side} for side in predications],
-            "frames": predications,
-        }
-        for stem, (ours, theirs) in compared.items():
-            record(counts, stem, len(ours & theirs), len(ours), len(theirs))
-            counts[f"{stem}_exact"] = int(ours == theirs)
-        for side, graph in ("gold", gold), ("system", system):
-            counts[f"{side}_has_frames"] = any(frame != "_" for frame in graph.frames or ())
+        our_tags, their_tags = tags(gold.sentence), tags(system.sentence)
+        is_core = None if self.representation == "DM" else self._is_core
+        counts = count_edges(Edges(gold, our_tags, is_core), Edges(system, their_tags, is_core))
+        counts["sentences"], counts["length"] = 1, len(our_tags)
+        counts["gold_has_frames"] = is_filled(gold.frames or ())
+        counts["system_has_frames"] = is_filled(system.frames or ())
         counts["changed_frames"] = gold.frames != system.frames
-        counts["changed_tags"] = tags(gold.sentence) != tags(system.sentence)
-        counts["gold_has_tags"] = set(tags(gold.sentence)) != {"_"}
+        counts["changed_tags"], counts["gold_has_tags"] = our_tags != their_tags, is_filled(our_tags)
         if details:
-            _count_details(counts, *both)
-            pairs = zip(tags(gold.sentence), tags(system.sentence), strict=True)
-            breakdown.confuse(counts, breakdown.TAG_CONFUSION, pairs)
+            _count_details(counts, _with_tops(gold), _with_tops(system))
+            breakdown.confuse(counts, breakdown.TAG_CONFUSION, zip(our_tags, their_tags, strict=True))
         return counts
 
-    def _predications(self, graph: Graph) -> set[tuple[int, frozenset[Edge], str]]:
-        """Each verbal predicate with its core edges and its frame."""
-        core: dict[int, set[Edge]] = defaultdict(set, {word: set() for word in graph.idle_predicates})
-        for edge in graph.edges:
-            core[edge[0]].update([edge] * self._is_core(edge[2]))
-        verbs = [tag.startswith("V") for tag in tags(graph.sentence)]
-        return {
-            (word, frozenset(edges), graph.frames[word - 1] if graph.frames else "_")
-            for word, edges in core.items()
-            if verbs[word - 1]
-        }
-
     def _is_core(self, label: str) -> bool:
-        if self.representation == "PAS":
-            return label in PAS_CORE
-        return self.representation == "DM" or label.endswith("-arg")
+        return label in PAS_CORE if self.representation == "PAS" else label.endswith("-arg")
 
     def rows(self, totals: Counts) -> list[Row]:
         rows: list[Row] = []
@@ -120,12 +91,12 @@ class GraphScorer(Scorer[Graph]):
         return settings
 
 
+def _with_tops(graph: Graph) -> set[Edge]:
+    return {*graph.edges, *((0, top, TOP) for top in graph.tops)}
+
+
 def _count_details(counts: Counts, gold: set[Edge], system: set[Edge]) -> None:
-    for column, edges in ("gold", gold), ("system", system), ("correct", gold & system):
-        breakdown.tally(counts, breakdown.LABEL, column, (label for _, _, label in edges))
-        breakdown.tally(
-            counts, breakdown.ARC_LENGTH, column, (breakdown.arc_class(*edge[:2]) for edge in edges)
-        )
+    breakdown.tally_arcs(counts, gold, system, gold & system)
     missed, spurious = (
         [(edge[:2], edge[2]) for edge in sorted(wrong)] for wrong in (gold - system, system - gold)
     )

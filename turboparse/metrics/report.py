@@ -1,12 +1,14 @@
 """An evaluation, as text for people and as one flat object for programs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import tee
 from typing import Any
 
 from turboparse.metrics import breakdown
-from turboparse.metrics.counts import Counts, Item, Match, Ratio, Row, Scorer, Share, add_up, amount
+from turboparse.metrics.counting import add
+from turboparse.metrics.counts import Counts, History, Item, Match, Ratio, Row, Scorer, Share, add_up, amount
 from turboparse.metrics.tables import table
 
 Section = tuple[str, dict[str, Any]]  # the same content as text and by key
@@ -42,14 +44,15 @@ def evaluate(
     seed: int = 1,
 ) -> Report:
     """Score `system`; with `details`, break the scores down; with `other`, test the difference."""
-    if other is not None:
-        gold = list(gold)
-    sentences: Iterable[Counts] = scorer.count(gold, system, details)
-    if other is not None:
-        sentences = list(sentences)
     by_length: dict[str, Counts] = defaultdict(Counter)
+    ours, theirs = History(), History()
+    if other is None:
+        sentences = scorer.count(gold, system, details)
+    else:
+        gold, again = tee(gold)
+        sentences = _in_step(scorer.count(gold, system, details), scorer.count(again, other), ours, theirs)
     for counts in sentences:
-        by_length[breakdown.sentence_class(counts["length"])].update(counts)
+        add(by_length[breakdown.sentence_class(counts["length"])], counts)
     totals = add_up(by_length.values())
     rows = scorer.rows(totals)
     settings = _settings(f"{amount(totals['sentences'], 'sentence')}. Settings:", scorer, totals)
@@ -62,8 +65,18 @@ def evaluate(
         report.sections.append(_by_sentence_length(headline, by_length))
         report.sections += _confusions(totals)
     if other is not None:
-        _contrast(report, scorer, list(sentences), list(scorer.count(gold, other)), samples, seed)
+        _contrast(report, scorer, ours, theirs, samples, seed)
     return report
+
+
+def _in_step(
+    system: Iterable[Counts], other: Iterable[Counts], ours: History, theirs: History
+) -> Iterator[Counts]:
+    """The system's counts. Both are read together, so that no gold sentence has to wait in memory."""
+    for counts, rival in zip(system, other, strict=True):
+        ours.append(counts)
+        theirs.append(rival)
+        yield counts
 
 
 def _number(value: float | None) -> str:
@@ -132,13 +145,13 @@ def _confusions(totals: Counts) -> Iterable[Section]:
 
 
 def _contrast(
-    report: Report, scorer: Scorer[Any], system: list[Counts], other: list[Counts], samples: int, seed: int
+    report: Report, scorer: Scorer[Any], system: History, other: History, samples: int, seed: int
 ) -> None:
     from turboparse.metrics.significance import CONFIDENCE, paired_bootstrap
 
-    totals = add_up(other)
+    totals = other.totals
     theirs = {row.score: row for row in scorer.rows(totals)}
-    rows = [row for row in scorer.rows(add_up(system)) if row.score in theirs]
+    rows = [row for row in scorer.rows(system.totals) if row.score in theirs]
     contrasts = paired_bootstrap(system, other, [row.score for row in rows], samples, seed)
     body, values = (
         [],

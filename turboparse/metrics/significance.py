@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from turboparse.metrics.counts import Counts, Ratio
+from turboparse.metrics.counts import History, Ratio
 
 CONFIDENCE = 95
 DRAWS_AT_ONCE = 1 << 20  # bounds the memory of a batch of resamples
@@ -26,8 +26,8 @@ class Contrast(NamedTuple):
 
 
 def paired_bootstrap(
-    system: Sequence[Counts],
-    other: Sequence[Counts],
+    system: History,
+    other: History,
     ratios: Sequence[Ratio],
     samples: int = 10_000,
     seed: int = 1,
@@ -37,11 +37,11 @@ def paired_bootstrap(
     Intervals are percentiles. p is the share of resamples whose difference lies at least as far from the
     observed difference as that lies from zero. A ratio with nothing to count on one side gets no result.
     """
-    terms = np.array(
-        [[_terms(counts, ratios) for counts in pair] for pair in zip(system, other, strict=True)]
-    )
-    count, shape = len(terms), terms.shape[1:]  # sentence; then system, ratio, part or whole
-    table = terms.reshape(count, -1).astype(np.float64)
+    count, shape = len(system), (2, len(ratios), 2)  # system; ratio; part or whole
+    table = np.zeros((count, *shape))
+    for side, history in enumerate((system, other)):
+        _fill(table[:, side], history, ratios)
+    table = table.reshape(count, -1)
     random, batch = np.random.default_rng(seed), max(DRAWS_AT_ONCE // count, 1)
     sums = [table.sum(axis=0, keepdims=True)]
     for done in range(0, samples, batch):
@@ -61,8 +61,14 @@ def paired_bootstrap(
     return contrasts
 
 
-def _terms(counts: Counts, ratios: Sequence[Ratio]) -> list[list[int]]:
-    return [[sum(counts[key] for key in keys) for keys in (ratio.part, ratio.whole)] for ratio in ratios]
+def _fill(terms: NDArray[np.float64], history: History, ratios: Sequence[Ratio]) -> None:
+    counts = np.zeros((len(history), len(history.keys)), np.intc)
+    for row, values in zip(counts, history.rows, strict=True):
+        row[: len(values)] = values
+    for index, ratio in enumerate(ratios):
+        for term, keys in enumerate((ratio.part, ratio.whole)):
+            columns = [history.keys.index(key) for key in keys if key in history.keys]
+            terms[:, index, term] = counts[:, columns].sum(axis=1)
 
 
 def _estimate(values: NDArray[np.float64]) -> Estimate:

@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from turboparse.formats import Item
 from turboparse.treebank.sentence import Sentence
@@ -86,6 +86,16 @@ class Encoding(ABC):
             if value or value == ""
         ]
         return " ".join([self.scheme, *said])
+
+    @cached_property
+    def _comments(self) -> dict[tuple[object, ...], str]:
+        return {}
+
+    def comment_with(self, **changes: Any) -> str:
+        """That of one sentence, whose own settings may differ."""
+        if (key := tuple(changes.items())) not in self._comments:
+            self._comments[key] = replace(self, **changes).comment
+        return self._comments[key]
 
     def to_json(self) -> dict[str, str]:
         """The arguments of `schemes.from_comment`."""

@@ -5,6 +5,7 @@ from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from turboparse.treebank.fields cimport append_other_items, as_misc, find_item, starts_with
+from turboparse.treebank.texts cimport append_text
 from turboparse.treebank.sentence cimport COLUMNS, DEPREL, HEAD, MISC, Field, Sentence, Words, field, rewrite
 
 from turboparse.treebank.sentence import ANALYSIS_PREFIX
@@ -65,16 +66,17 @@ def with_items(Sentence sentence not None, items, bint keep_probabilities=False)
     `keep_probabilities` is for arcs that the parser has just written.
     """
     cdef vector[string] joined = vector[string](sentence.words.count)
-    cdef string block, item
+    cdef string block, start
     cdef vector[int] starts
     cdef int word
     for key, values in (items or {}).items():
-        if len(values) != len(sentence) or any(mark in "".join(values) for mark in "|\t\n"):
+        start, text = f"{ANALYSIS_PREFIX}{key}=".encode(), "".join(values)
+        if len(values) != len(sentence) or "|" in text or "\t" in text or "\n" in text:
             raise ValueError(f"{key} needs one value a word, without |, tabs or line breaks")
-        for word, value in enumerate(values):
+        for word, value in zip(range(sentence.words.count), values) if text else ():
             if value:
-                item = f"{ANALYSIS_PREFIX}{key}={value}|".encode()
-                joined[word].append(item)
+                append_text(joined[word].append(start), value)
+                joined[word].push_back(c"|")
     write_items(&sentence.words, <string*>NULL if items is None else joined.data(), keep_probabilities,
                 block, starts)
     return sentence.derive(block, starts)

@@ -2,39 +2,35 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 from turboparse.metrics import ud
 from turboparse.metrics.alignment import first_difference
-from turboparse.treebank.sentence import DEPREL, DEPS, FEATS, FORM, HEAD, ID, MISC, UPOS, Sentence
-
-Finding = tuple[int, str]  # a line of the sentence, from 0, and the cause
-Row = tuple[int, list[str]]  # a line of the sentence, and its fields
+from turboparse.treebank.sentence import DEPS, FEATS, UPOS, Sentence
+from turboparse.treebank.shape import Inspection
 
 FEATURE = re.compile(r"[^=]+=.+")
 UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
 UD_RELATION = re.compile(r"[a-z]+(:[a-z]+)?")
 
 
-def content_faults(sentence: Sentence, rows: list[Row], universal: bool) -> Iterator[Finding]:
+def check_content(sentence: Sentence, inspection: Inspection, universal: bool) -> None:
     # Older treebanks keep their own morphology, such as 3.Sg, when they are converted.
-    has_pairs = (
-        universal or "=" in "".join(sentence.column(FEATS)) or ud.TAGS.issuperset(sentence.column(UPOS))
-    )
-    for line, fields in rows:
-        if has_pairs and fields[FEATS] != "_":
-            yield from ((line, cause) for cause in _feature_faults(fields[FEATS].split("|"), universal))
-        if fields[DEPREL].partition(":")[0] == "root" and fields[HEAD].strip("0_"):
-            yield line, f"DEPREL is root, but HEAD is {fields[HEAD][:40]} and not 0"
-        if universal:
-            yield from ((line, cause) for cause in _universal_faults(fields))
-    yield from _text_faults(sentence, rows, universal)
-    for key in ("sent_id", "text") if universal else ():
-        if not sentence.comment(key):
-            yield 0, f"UD needs a comment `# {key} = …`"
+    if universal or "=" in "".join(sentence.column(FEATS)) or ud.TAGS.issuperset(sentence.column(UPOS)):
+        inspection.check_values(FEATS, _FEATURE_FAULTS[universal])
+    inspection.check_root_labels()
+    inspection.findings.extend(_text_faults(sentence, inspection, universal))
+    if universal:
+        inspection.check_rows(_WORD_FAULTS)
+        inspection.check_values(DEPS, _ENHANCED_FAULTS)
+        for key in "sent_id", "text":
+            if not sentence.comment(key):
+                inspection.findings.append((0, f"UD needs a comment `# {key} = …`"))
 
 
-def _feature_faults(features: list[str], universal: bool) -> Iterator[str]:
+def _feature_faults(universal: bool, value: str) -> Iterator[str]:
+    features = value.split("|")
     for feature in features:
         if not FEATURE.fullmatch(feature):
             yield f"FEATS has {feature[:40]!r}, expected Name=Value"
@@ -47,26 +43,34 @@ def _feature_faults(features: list[str], universal: bool) -> Iterator[str]:
         yield "FEATS is not in alphabetical order"
 
 
-def _universal_faults(fields: list[str]) -> Iterator[str]:
-    is_word, relation = fields[ID].isdecimal(), fields[DEPREL]
-    if fields[UPOS] not in ud.TAGS and (is_word or fields[UPOS] != "_"):
-        yield f"UPOS is {fields[UPOS][:40]!r}, which is not a tag of UD"
+def _word_faults(is_word: bool, is_root: bool, tag: str, relation: str) -> Iterator[str]:
+    if tag not in ud.TAGS and (is_word or tag != "_"):
+        yield f"UPOS is {tag[:40]!r}, which is not a tag of UD"
     if is_word and not (UD_RELATION.fullmatch(relation) and ud.without_subtype(relation) in ud.RELATIONS):
         yield f"DEPREL is {relation[:40]!r}, which is not a relation of UD"
-    elif fields[HEAD] == "0" and ud.without_subtype(relation) != "root":
+    elif is_root and ud.without_subtype(relation) != "root":
         yield f"HEAD is 0, so DEPREL must be root and not {relation[:40]}"
-    for arc in fields[DEPS].split("|"):
+
+
+def _enhanced_faults(deps: str) -> Iterator[str]:
+    for arc in deps.split("|"):
         if (label := arc.partition(":")[2]) and label.partition(":")[0] not in ud.ENHANCED_RELATIONS:
             yield f"DEPS has {label[:40]!r}, which is not a relation of UD"
 
 
-def _text_faults(sentence: Sentence, rows: list[Row], universal: bool) -> Iterator[Finding]:
+def _remembered(faults: Callable[..., Iterator[str]]) -> Callable[..., tuple[str, ...]]:
+    return lru_cache(maxsize=1 << 13)(lambda *values: tuple(faults(*values)))
+
+
+_FEATURE_FAULTS = [_remembered(partial(_feature_faults, universal)) for universal in (False, True)]
+_WORD_FAULTS, _ENHANCED_FAULTS = _remembered(_word_faults), _remembered(_enhanced_faults)
+
+
+def _text_faults(sentence: Sentence, inspection: Inspection, universal: bool) -> Iterator[tuple[int, str]]:
     """Only UD demands that the spaces agree too."""
-    if (text := sentence.comment("text")) is None:
+    text, spaced = sentence.comment("text"), inspection.spaced_tokens()
+    if text is None or text == spaced.rstrip():
         return
-    spaced = "".join(
-        fields[FORM] + " " * ("SpaceAfter=No" not in fields[MISC].split("|")) for fields in _tokens(rows)
-    )
     for space in ("", " ") if universal else ("",):
         said, spelt = space.join(text.split()), space.join(spaced.split())
         if said != spelt:
@@ -76,12 +80,3 @@ def _text_faults(sentence: Sentence, rows: list[Row], universal: bool) -> Iterat
             line = next(n for n, row in enumerate(lines) if row[1:].partition("=")[0].strip() == "text")
             yield line, f"`# text` has {ours!r} but {source} {theirs!r}"
             return
-
-
-def _tokens(rows: list[Row]) -> Iterator[list[str]]:
-    covered = 0
-    for _, fields in rows:
-        last = fields[ID].rpartition("-")[2]
-        if "." not in last and int(last) > covered:
-            covered = int(last)
-            yield fields

@@ -1,20 +1,22 @@
 """Describe a treebank: its size, its inventories and the shapes of its trees or graphs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, groupby
+from operator import lt
 from typing import Any
 
 from turboparse.formats import Item, as_graph, as_sentence
 from turboparse.formats.kinds import tags
 from turboparse.formats.lists import lists_by_rank, rank_of, score_of
+from turboparse.metrics.counting import Inventory, add
 from turboparse.metrics.tables import table
 from turboparse.tools.cycles import count_components, shortest_cycles
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.normalise import category, strip_traces
-from turboparse.treebank.sentence import DEPREL, FEATS, FORM, HEAD, ID, LEMMA, UPOS, XPOS, Sentence
-from turboparse.treebank.shape import crossing_arcs, gap_structure, top_down
+from turboparse.treebank.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, XPOS, Sentence
+from turboparse.treebank.shape import count_other_rows, crossing_arcs, gap_structure, top_down
 from turboparse.treebank.tree import Tree
 
 # Each count, in the order of the report, with the count that it is a share of.
@@ -50,25 +52,28 @@ COUNTS = {
     "graphs_with_undirected_cycles": "sentences",
     "undirected_cycles": None,
 }
+COLUMNS = {"forms": FORM, "lemmas": LEMMA, "UPOS": UPOS, "XPOS": XPOS, "features": FEATS, "labels": DEPREL}
 SIZES_ONLY = ("forms", "lemmas")  # inventories too large to list
 IN_FULL = ("gap_degrees", "cycle_lengths")
 COMMONEST = 8
 
 
 class Statistics:
-    """Add sentences, trees or graphs; memory grows only with the inventories."""
+    """Of sentences, trees or graphs. Memory grows only with the inventories."""
 
     def __init__(self, items: Iterable[Item] = (), as_graphs: bool = False) -> None:
         self.counts: Counter[str] = Counter(sentences=0, words=0)
         self.lengths: Counter[int] = Counter()
         self.inventories: dict[str, Counter[str]] = defaultdict(Counter)
+        self._columns = {name: Inventory(column) for name, column in COLUMNS.items()}
         for item in self._best_candidates(items):
             if as_graphs or isinstance(item, Graph):
-                self.add_graph(as_graph(item))
+                self._add_graph(as_graph(item))
             elif isinstance(item, Tree):
-                self.add_tree(item)
+                self._add_tree(item)
             else:
-                self.add_sentence(as_sentence(item))
+                self._add_sentence(as_sentence(item))
+        self._take_columns()
 
     def _best_candidates(self, items: Iterable[Item]) -> Iterator[Item]:
         for ranked, run in groupby(
@@ -81,54 +86,61 @@ class Statistics:
                 self.counts["further_candidates"] += len(others)
                 yield best
 
-    def _add_words(self, forms: list[str], **inventories: Iterable[str] | None) -> None:
-        self.counts.update(sentences=1, words=len(forms))
-        self.lengths[len(forms)] += 1
-        self.inventories["forms"].update(forms)
+    def _count(self, **counts: int) -> None:
+        add(self.counts, counts)
+
+    def _add_words(self, length: int, **inventories: Iterable[str] | None) -> None:
+        self._count(sentences=1, words=length)
+        self.lengths[length] += 1
+        self._add_values(inventories)
+
+    def _add_values(self, inventories: Mapping[str, Iterable[str] | None]) -> None:
         for name, values in inventories.items():
-            self.inventories[name].update(value for value in values or () if value not in ("", "_"))
+            self.inventories[name].update(values or ())
+
+    def _take_columns(self) -> None:
+        for name, column in self._columns.items():
+            for values, count in column.items():
+                for value in values.split("|") if name == "features" else (values,):
+                    self.inventories[name][value] += count
+        for name in self.inventories.keys() - {"forms", "cycle_tags"}:
+            del self.inventories[name][""], self.inventories[name]["_"]
 
     def _add_gaps(self, gaps: list[int], ill_nested: bool) -> None:
-        self.counts.update(parsed_sentences=1, ill_nested_sentences=int(ill_nested))
+        self._count(parsed_sentences=1, ill_nested_sentences=int(ill_nested))
         self.inventories["gap_degrees"][str(max(gaps))] += 1
 
-    def add_sentence(self, sentence: Sentence) -> None:
-        column = sentence.column
-        features = "|".join(column(FEATS)).split("|")
-        self._add_words(
-            column(FORM),
-            lemmas=column(LEMMA),
-            UPOS=column(UPOS),
-            XPOS=column(XPOS),
-            features=features,
-            labels=column(DEPREL),
-        )
-        identifiers = "".join(row[ID] for row in sentence.rows())
-        self.counts.update(
-            multiword_tokens=identifiers.count("-"), empty_nodes=identifiers.count("."), parsed_sentences=0
-        )
+    def _add_sentence(self, sentence: Sentence) -> None:
+        self._add_words(len(sentence))
+        if "features" not in self.inventories:  # They take their places in the report.
+            self._add_values(dict.fromkeys(COLUMNS))
+        for column in self._columns.values():
+            column.add(sentence)
+        ranges, empty_nodes = count_other_rows(sentence)
+        self._count(multiword_tokens=ranges, empty_nodes=empty_nodes, parsed_sentences=0)
         if not sentence.has(HEAD):
             return
         heads = sentence.tree_heads()
-        order = top_down(heads)
-        crossing = len(crossing_arcs(heads, order))
-        self.counts.update(
+        crossing, roots, words = len(crossing_arcs(heads)), heads.count(0), range(1, len(heads) + 1)
+        self._count(
             arcs=len(heads),
-            arcs_with_head_first=sum(0 < head < word for word, head in enumerate(heads, 1)),
+            arcs_with_head_first=sum(map(lt, heads, words)) - roots,
             crossing_arcs=crossing,
             sentences_with_crossing_arcs=int(crossing > 0),
-            sentences_with_several_roots=int(heads.count(0) > 1),
+            sentences_with_several_roots=int(roots > 1),
         )
-        words = range(1, len(heads) + 1)
-        self._add_gaps(*(gap_structure([-1, *heads], reversed(order), words) if crossing else ([0], False)))
+        self._add_gaps(
+            *(gap_structure([-1, *heads], reversed(top_down(heads)), words) if crossing else ([0], False))
+        )
 
-    def add_tree(self, raw: Tree) -> None:
+    def _add_tree(self, raw: Tree) -> None:
         tree = strip_traces(raw)
         size = len(tree)
         phrases = range(size, len(tree.labels) - tree.has_wrapper())
-        labels = [tree.labels[node] for node in phrases]
+        labels = tree.labels[size : phrases.stop]
         self._add_words(
-            tree.words,
+            size,
+            forms=tree.words,
             lemmas=tree.lemmas,
             tags=tree.labels[:size],
             morphology=tree.morphology,
@@ -136,31 +148,36 @@ class Statistics:
             labels=labels,
             edge_labels=tree.edges,
         )
-        self.counts.update(traces=len(raw) - size, trees_without_words=int(not size))
+        self._count(traces=len(raw) - size, trees_without_words=int(not size))
         if size:
             gaps, ill_nested = gap_structure(tree.parents, range(len(tree.parents)), range(size))
             children = Counter(tree.parents)
             self._add_gaps(gaps, ill_nested)
-            self.counts.update(
+            self._count(
                 phrases=len(phrases),
-                unary_phrases=sum(children[node] == 1 for node in phrases),
-                discontinuous_phrases=sum(map(bool, gaps)),
+                unary_phrases=[*map(children.get, phrases)].count(1),
+                discontinuous_phrases=len(gaps) - gaps.count(0),
                 discontinuous_trees=int(any(gaps)),
                 secondary_edges=len(tree.secondary),
             )
 
-    def add_graph(self, graph: Graph) -> None:
+    def _add_graph(self, graph: Graph) -> None:
         word_tags, column = tags(graph.sentence), graph.sentence.column
         labels = (label for _, _, label in graph.edges)
         self._add_words(
-            column(FORM), lemmas=column(LEMMA), tags=word_tags, labels=labels, frames=graph.frames
+            len(graph),
+            forms=column(FORM),
+            lemmas=column(LEMMA),
+            tags=word_tags,
+            labels=labels,
+            frames=graph.frames,
         )
         edges = [edge[:2] for edge in graph.edges]
         nodes = {*graph.tops, *(node for edge in edges for node in edge)}
         incoming = Counter(target for _, target in edges)
         components = count_components(nodes, edges)
         cycles = len(edges) - len(nodes) + components
-        self.counts.update(
+        self._count(
             edges=len(edges),
             tops=len(graph.tops),
             nodes=len(nodes),
@@ -207,6 +224,8 @@ class Statistics:
         for name, inventory in self.inventories.items():
             if name in IN_FULL:
                 yield name, sorted(inventory.items(), key=lambda entry: (len(entry[0]), entry[0]))
+            elif inventory and name in SIZES_ONLY:
+                yield name, list(inventory.items())
             elif inventory:
                 yield name, sorted(inventory.items(), key=lambda entry: (-entry[1], entry[0]))
 

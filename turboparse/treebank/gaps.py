@@ -12,7 +12,9 @@ MAX_MOVES = 1_000_000
 
 
 def is_punctuation(word: str, tag: str) -> bool:
-    return tag.lower() in PUNCTUATION_TAGS or all(
+    if tag.lower() in PUNCTUATION_TAGS:
+        return True
+    return not word.isalnum() and all(
         letter == "`" or (unicodedata.category(letter)[0] == "P" and letter not in SPOKEN) for letter in word
     )
 

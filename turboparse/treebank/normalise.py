@@ -37,6 +37,8 @@ def traces(tree: Tree) -> list[bool]:
 
 def strip_traces(tree: Tree) -> Tree:
     """Remove empty elements and the phrases that they empty. A tree of traces alone ends up with no nodes."""
+    if tree.labels[-1:] != [""] and TRACE_TAG not in tree.labels:
+        return tree
     empty = traces(tree)
     if not any(empty):
         return tree
@@ -52,7 +54,7 @@ def category(label: str) -> str:
 def strip_functions(tree: Tree) -> Tree:
     """Tags and edge labels stay."""
     count = len(tree)
-    return replace(tree, labels=tree.labels[:count] + list(map(category, tree.labels[count:])))
+    return tree.relabelled(tree.labels[:count] + list(map(category, tree.labels[count:])))
 
 
 def set_root(tree: Tree, label: str) -> Tree:
@@ -60,7 +62,7 @@ def set_root(tree: Tree, label: str) -> Tree:
     if not tree.words:
         return tree
     if tree.has_wrapper() or (len(tree.labels) > len(tree) and tree.labels[-1] == label):
-        return replace(tree, labels=[*tree.labels[:-1], label])
+        return tree.relabelled([*tree.labels[:-1], label])
     return replace(
         tree,
         labels=[*tree.labels, label],

@@ -6,6 +6,11 @@ Keeping the bytes makes CoNLL-U lossless, and lets kernels read and rewrite colu
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.string cimport memchr, memcpy
+from libcpp.string cimport to_string
+from libcpp.string_view cimport string_view
+
+from turboparse.treebank.fields cimport next_part
+from turboparse.treebank.texts cimport append_text, decoded, encoded, next_line, number
 
 from turboparse.errors import InputError
 from turboparse.treebank.notebook import picture
@@ -13,18 +18,7 @@ from turboparse.treebank.notebook import picture
 COLUMN_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 # MISC items that `encode` and `parse` keep beside the arcs; `parse` drops those that it is given.
 ANALYSIS_PREFIX = "TP:"
-
-
-cdef inline int number(const char* text, int size) noexcept nogil:
-    """The value of up to nine digits, or -1."""
-    cdef int value = 0, i
-    if not 0 < size < 10:
-        return -1
-    for i in range(size):
-        if not c"0" <= text[i] <= c"9":
-            return -1
-        value = 10 * value + text[i] - c"0"
-    return value
+cdef str BLANK = "_"
 
 
 cdef inline const char* line_end(const char* start, const char* end) noexcept nogil:
@@ -35,9 +29,9 @@ cdef bint is_range_or_empty_node(const char* text, int size) noexcept nogil:
     cdef int mark = 0
     while mark < size and c"0" <= text[mark] <= c"9":
         mark += 1
-    if mark == size or number(text + mark + 1, size - mark - 1) < 1:
+    if mark == size or number(Field(text + mark + 1, size - mark - 1)) < 1:
         return False
-    return number(text, mark) >= (1 if text[mark] == c"-" else 0) and text[mark] in b"-."
+    return number(Field(text, mark)) >= (1 if text[mark] == c"-" else 0) and text[mark] in b"-."
 
 
 cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) except -1 nogil:
@@ -63,7 +57,7 @@ cdef bint scan_line(const char* text, int start, int end, int* count, vector[int
         empty |= found[i + 1] - found[i] == 1
     if empty:
         return False
-    if number(text + start, found[1] - 1 - start) != count[0] + 1:
+    if number(Field(text + start, found[1] - 1 - start)) != count[0] + 1:
         return is_range_or_empty_node(text + start, found[1] - 1 - start)
     starts.insert(starts.end(), &found[0], &found[0] + <int>COLUMNS + 1)
     count[0] += 1
@@ -80,6 +74,50 @@ cdef str fault_of(bytes line, int expected_id):
         return f"{COLUMN_NAMES[fields.index('')]} is empty; write _ for no value"
     remedy = "a blank line must separate sentences" if fields[0] == "1" else "words are numbered 1, 2, 3…"
     return f"ID is {fields[0][:40]!r}, expected {expected_id}; {remedy}"
+
+
+cdef int line_breaks(bytes block) except -1:
+    cdef Field rest = Field(block, len(block))
+    cdef int count = 0
+    while rest.size:
+        next_line(&rest)
+        count += 1
+    return count
+
+
+def numbered_rows(columns, comments=()):
+    """Comment lines, then a line for each row of these columns, numbered from 1."""
+    cdef list table = [column if type(column) is list else list(column) for column in columns], column
+    cdef Py_ssize_t count = len(table[0]) if table else 0, row, size = 0
+    cdef vector[Field] cells = vector[Field](count * len(table))
+    cdef Field* cell = cells.data()
+    cdef string text, name
+    for column in table:
+        if len(column) != count:
+            raise ValueError("each column needs one value a word")
+        for row in range(count):
+            # Most cells are blank.
+            cell[0] = Field(b"_", 1) if column[row] is BLANK else encoded(column[row])
+            size, cell = size + cell.size + 1, cell + 1
+    for comment in comments:
+        append_text(text, comment)
+        text.push_back(c"\n")
+    cdef Py_ssize_t start = text.size()
+    text.resize(start + size + 12 * count)
+    cdef char* out = &text[0] + start
+    for row in range(count):
+        name = to_string(row + 1)
+        memcpy(out, name.data(), name.size())
+        out += name.size()
+        for start in range(len(table)):
+            cell = &cells[start * count + row]
+            out[0], out[1] = c"\t", cell.text[0]
+            if cell.size > 1:
+                memcpy(out + 1, cell.text, cell.size)
+            out += cell.size + 1
+        out[0] = c"\n"
+        out += 1
+    return text.data()[:out - text.data()]
 
 
 @cython.final
@@ -125,15 +163,12 @@ cdef class Sentence:
     @staticmethod
     def from_columns(columns, comments=(), str path="", long line=0, tuple native=None):
         """Build a sentence from {FORM: [...], HEAD: [...], …} and whole comment lines."""
-        cdef int count = len(columns[FORM])
-        blank = ["_"] * count
-        table = [map(str, range(1, count + 1))]
-        table += [columns.get(column, blank) for column in range(FORM, COLUMNS)]
-        lines = [*comments, *map("\t".join, zip(*table, strict=True)), ""]
-        block = "\n".join(lines)
-        if block.count("\n") != len(lines) - 1:
+        blank = ["_"] * len(columns[FORM])
+        comments = list(comments)
+        block = numbered_rows([columns.get(column, blank) for column in range(FORM, COLUMNS)], comments)
+        if line_breaks(block) != len(comments) + len(blank):
             raise InputError(path, line, "a word or comment contains a line break")
-        return Sentence(block.encode() or b"#\n", path, line, native)
+        return Sentence(block or b"#\n", path, line, native)
 
     def __len__(self):
         return self.words.count
@@ -185,7 +220,7 @@ cdef class Sentence:
         heads = []
         for word in range(self.words.count):
             value = field(&self.words, word, HEAD)
-            head = number(value.text, value.size)
+            head = number(value)
             if not 0 <= head <= self.words.count:
                 found = self.column(HEAD)[word][:40]
                 reason = "a word's number or 0 is needed" if head < 0 else f"it has {len(self)} words"
@@ -214,16 +249,24 @@ cdef class Sentence:
 
     def comments(self):
         """The comment lines, whole."""
-        return [line.decode() for line in self.block.split(b"\n") if line.startswith(b"#")]
+        cdef Field rest = Field(self.words.text, self.words.size), line
+        found = []
+        while rest.size:
+            line = next_line(&rest)
+            if line.text[0] == c"#":
+                found.append(decoded(line))
+        return found
 
-    def comment(self, str key):
+    def comment(self, str key not None):
         """The value of the first comment `# key = value`, or None."""
-        head = self.block[:self.starts[0]].decode()
-        if key in head:
-            for line in head.split("\n"):
-                name, equals, value = line[1:].partition("=")
-                if equals and line[0] == "#" and name.strip() == key:
-                    return value.strip()
+        cdef Field rest = Field(self.words.text, self.words.starts[0]), wanted = encoded(key), value, name
+        while rest.size:
+            value = next_line(&rest)
+            name = next_part(&value, c"=")
+            if value.size >= 0 and name.text[0] == c"#" and name.size > wanted.size:
+                if string_view(name.text, name.size).find(string_view(wanted.text, wanted.size)) < <size_t>name.size:
+                    if decoded(Field(name.text + 1, name.size - 1)).strip() == key:
+                        return decoded(value).strip()
         return None
 
     def name(self):
@@ -242,10 +285,10 @@ cdef class Sentence:
         """A copy with whole columns replaced: {HEAD: ["2", "0"], …}. All else keeps its bytes."""
         cdef vector[vector[Field]] fields = vector[vector[Field]](COLUMNS)
         cdef const Field* replacements[COLUMNS]
-        cdef const char* text
-        cdef const char* end
-        cdef bytes joined
-        cdef int column
+        cdef list values
+        cdef Field value
+        cdef int column, at
+        cdef bint fits
         cdef string block
         cdef vector[int] starts
         held = []
@@ -253,15 +296,18 @@ cdef class Sentence:
             replacements[column] = NULL
             if column == ID or column not in columns:
                 continue
-            joined = ("\n".join(columns[column]) + "\n").encode()
-            if joined.count(b"\n") != len(self) or b"\t" in joined or b"\n\n" in b"\n" + joined:
+            values = list(columns[column])
+            held.append(values)
+            fits = len(values) == self.words.count
+            fields[column].reserve(len(values))
+            for text in values:
+                value = encoded(text)
+                fits &= value.size > 0
+                for at in range(value.size):
+                    fits &= value.text[at] != c"\t" and value.text[at] != c"\n"
+                fields[column].push_back(value)
+            if not fits:
                 raise self.error(f"{COLUMN_NAMES[column]} needs one value a word, with no tab or line break")
-            held.append(joined)
-            text = joined
-            for _ in range(self.words.count):
-                end = line_end(text, <const char*>joined + len(joined))
-                fields[column].push_back(Field(text, end - text))
-                text = end + 1
             replacements[column] = fields[column].data()
         rewrite(&self.words, replacements, keep_empty_nodes, block, starts)
         return self.derive(block, starts)
@@ -269,8 +315,11 @@ cdef class Sentence:
     def with_comment(self, str key, str value):
         """A copy whose `# key = …` comments give way to this one, the last; None only removes them."""
         cdef int first_row = 0
-        while self.block[first_row] == c"#":
-            first_row = self.block.index(b"\n", first_row) + 1
+        cdef const char* text = self.words.text
+        while text[first_row] == c"#":
+            first_row = line_end(text + first_row, text + self.words.size) + 1 - text
+        if value is not None and "\n" not in value and self.comment(key) is None:
+            return with_line(self, first_row, f"# {key} = {value}\n".encode())
         name = key.encode()
         lines = [
             line for line in self.block[:first_row].split(b"\n")
@@ -279,6 +328,19 @@ cdef class Sentence:
         if value is not None:
             lines.append(f"# {key} = {value}".encode())
         return Sentence(b"\n".join([*lines, self.block[first_row:]]), self.path, self.line, self.native)
+
+
+cdef Sentence with_line(Sentence sentence, int offset, bytes line):
+    """A copy with a comment line inserted above all words, which need not be found again."""
+    cdef vector[int] starts = sentence.starts
+    cdef string block
+    cdef int size = len(line), at
+    block.reserve(sentence.words.size + size)
+    block.append(sentence.words.text, offset).append(<const char*>line, size)
+    block.append(sentence.words.text + offset, sentence.words.size - offset)
+    for at in range(<int>starts.size()):
+        starts[at] += size
+    return sentence.derive(block, starts)
 
 
 cdef inline char* copy_between(const char* start, const char* end, bint keep_empty_nodes,

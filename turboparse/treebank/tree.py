@@ -7,6 +7,7 @@ from typing import Any
 
 from turboparse.errors import InputError
 from turboparse.treebank.notebook import Drawable
+from turboparse.treebank.shape import children_of, has_gaps, picked, reordered
 
 WRAPPERS = frozenset({"", "ROOT", "TOP", "VROOT", "S1"})
 
@@ -43,22 +44,14 @@ class Tree(Drawable):
 
     def children(self) -> list[list[int]]:
         """Each node's children, ordered by their first words."""
-        return _children(self.parents, range(len(self.words)))
+        return children_of(self.parents, len(self.words))
 
     def has_wrapper(self) -> bool:
         """Whether the top is a phrase that only marks the tree as a whole."""
         return len(self.labels) > len(self.words) and self.labels[-1] in WRAPPERS
 
     def is_continuous(self) -> bool:
-        count = len(self.words)
-        first, last = list(range(len(self.parents))), list(range(count)) + [0] * (len(self.parents) - count)
-        size = [1] * count + [0] * (len(self.parents) - count)
-        for node, parent in enumerate(self.parents[:-1]):
-            if last[node] - first[node] >= size[node]:
-                return False
-            first[parent], last[parent] = min(first[parent], first[node]), max(last[parent], last[node])
-            size[parent] += size[node]
-        return True
+        return not has_gaps(self.parents, len(self.words))
 
     def rearranged(self, parents: list[int], words: Sequence[int] | None = None) -> "Tree":
         """The tree with these parents, and with only these words in this order.
@@ -67,38 +60,31 @@ class Tree(Drawable):
         The result has the order that every reader gives: a phrase follows its children, left to right.
         """
         kept = list(range(len(self.words)) if words is None else words)
-        children, top = _children(parents, kept), kept[0] if kept else -1
-        while top >= 0 and parents[top] >= 0:
-            top = parents[top]
-        phrases, stack = [], [top] if kept else []
-        while stack:
-            if (node := stack.pop()) >= len(self.words):
-                phrases.append(node)
-                stack += children[node]
-        nodes = kept + phrases[::-1]
-        new = {node: index for index, node in enumerate(nodes)} | {-1: -1}
-
-        def pick(values: list[str] | None, indices: list[int]) -> list[str] | None:
-            return None if values is None else [values[index] for index in indices]
-
-        secondary = [(new[a], new[b], label) for a, b, label in self.secondary if a in new and b in new]
+        nodes, new, new_parents = reordered(parents, kept, len(self.words))
+        secondary = [(new[a], new[b], label) for a, b, label in self.secondary if min(new[a], new[b]) >= 0]
         return Tree(
-            [self.words[word] for word in kept],
-            [self.labels[node] for node in nodes],
-            [new[parents[node]] for node in nodes],
-            pick(self.edges, nodes),
-            pick(self.lemmas, kept),
-            pick(self.morphology, kept),
+            picked(self.words, kept),
+            picked(self.labels, nodes),
+            new_parents,
+            picked(self.edges, nodes),
+            picked(self.lemmas, kept),
+            picked(self.morphology, kept),
             sorted(secondary),
             self.id,
             self.comments,
             self.path,
             self.line,
             self.number,
-            self.node_comments and {new[n]: text for n, text in self.node_comments.items() if n in new},
-            self.escaped and frozenset(new[word] for word in self.escaped if word in new),
+            self.node_comments and {new[n]: text for n, text in self.node_comments.items() if new[n] >= 0},
+            self.escaped and frozenset(new[word] for word in self.escaped if new[word] >= 0),
             self.packed,
         )
+
+    def relabelled(self, labels: list[str]) -> "Tree":
+        """As `dataclasses.replace`, in a fifth of its time."""
+        copy = Tree(*_GIVEN_FIELDS(self))
+        copy.labels = labels
+        return copy
 
     def full_labels(self) -> list[str]:
         """Each followed by the label of its edge, as in NP-SB."""
@@ -144,15 +130,3 @@ class Verbatim(Tree):
 
 
 _GIVEN_FIELDS = attrgetter(*(one.name for one in fields(Tree) if one.init))
-
-
-def _children(parents: list[int], words: Sequence[int]) -> list[list[int]]:
-    children: list[list[int]] = [[] for _ in parents]
-    for node in words:
-        # Climb only while this word is the first to reach the parent.
-        while (parent := parents[node]) >= 0:
-            children[parent].append(node)
-            if len(children[parent]) > 1:
-                break
-            node = parent
-    return children

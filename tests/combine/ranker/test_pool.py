@@ -50,7 +50,7 @@ def test_traits_of_dependency_trees():
             head for head, label in zip(heads, tree.column(DEPREL), strict=True) if label == "nsubj"
         )
         expected = {
-            "crossing arcs": len(crossing_arcs(heads, order)),
+            "crossing arcs": len(crossing_arcs(heads)),
             "ill-nested": gap_structure([-1, *heads], reversed(order), range(1, len(heads) + 1))[1],
             "repeated functions": subjects.total() - len(subjects),
         }

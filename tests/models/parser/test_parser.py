@@ -12,7 +12,7 @@ from turboparse.learn.loop import Trainer
 from turboparse.models.file import to_bytes
 from turboparse.models.parser.training import ParserOptions, train_parser
 from turboparse.treebank.sentence import DEPREL, DEPS, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, Sentence
-from turboparse.treebank.shape import crossing_arcs, top_down
+from turboparse.treebank.shape import crossing_arcs
 
 PROJECTIVE = ["eisner", "sibling", "carreras", "model0", "model1", "model2"]
 CROSSING = ["mst", "climb", "ad3", "subgradient", "bp"]
@@ -151,7 +151,7 @@ def test_no_chart_is_built_past_its_limit(parser):
     """Not even the pruner's, which would leave a projective tree."""
     tags = random.Random(0).choices(list(treebank(20, 1)[0].column(UPOS)), k=1500)
     (parsed,), _ = parser.worker().parse([Sentence.from_columns({FORM: ["na"] * len(tags), UPOS: tags})])
-    assert crossing_arcs(parsed.tree_heads(), top_down(parsed.tree_heads()))
+    assert crossing_arcs(parsed.tree_heads())
 
 
 def test_a_delexicalised_parser_ignores_the_words():

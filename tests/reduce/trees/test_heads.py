@@ -5,14 +5,12 @@ from turboparse.errors import InputError
 from turboparse.reduce.trees.head_choice import choose_heads
 from turboparse.reduce.trees.head_learning import learn_heads
 from turboparse.reduce.trees.head_tables import TABLES
-from turboparse.reduce.trees.heads import Child, HeadRules
+from turboparse.reduce.trees.heads import HeadRules
 
 
 def head(rules, production):
     category, *children = production.split()
-    return rules.choose(
-        category, tuple(Child(*child.partition("@")[::2], child in ",.") for child in children)
-    )
+    return rules.choose(category, tuple((*child.partition("@")[::2], child in ",.") for child in children))
 
 
 @pytest.mark.parametrize(

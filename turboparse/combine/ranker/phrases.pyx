@@ -18,7 +18,6 @@ from turboparse.score.hashing cimport combine, mix64
 
 from dataclasses import replace
 
-from turboparse.reduce.trees.heads import Child
 from turboparse.reduce.trees.skeleton import WRAPPER
 from turboparse.score.lookup import text_hash
 from turboparse.score.templates import Layout
@@ -286,10 +285,10 @@ cdef class PhrasePool(Pool):
             children, child, label = [], places[node].first_child, nodes[node].label
             while child >= 0:
                 if nodes[child].label or child >= self.n:
-                    children.append(Child(category(self.chains[nodes[child].label][1]), "", False))
+                    children.append((category(self.chains[nodes[child].label][1]), "", False))
                 else:
                     tag = self.tags[nodes[child].tag][0]
-                    children.append(Child(tag, "", self.words[child + 1].is_punctuation))
+                    children.append((tag, "", self.words[child + 1].is_punctuation))
                 child = places[child].next_sibling
             while self.labels[label].below:
                 label = self.labels[label].below

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from turboparse.reduce.trees.heads import HeadRules
+from turboparse.reduce.trees.skeleton import HeadedTree
 from turboparse.treebank.gaps import attach_punctuation, raise_crossing
 from turboparse.treebank.normalise import strip_functions, strip_traces
 from turboparse.treebank.tree import Tree
@@ -46,7 +47,7 @@ class Binariser:
         count, top = len(tree), len(tree.labels) - 1
         tree = replace(tree, labels=[*preterminals, *tree.labels[count:]])
         children = tree.children()
-        heads = self.heads.head_children(tree, children) if self.heads else None
+        heads = HeadedTree(tree, self.heads).head_children if self.heads else None
         symbols = self._symbols(tree)
         steps: list[Step] = []
         pending: list[int | Step] = [Step(GOAL, (symbols[top],)), top]

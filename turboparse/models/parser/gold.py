@@ -9,7 +9,7 @@ from turboparse.errors import TurboparseError
 from turboparse.models.parser.stages import Labels, check_length
 from turboparse.score.weights import CLASS_LIMIT
 from turboparse.treebank.sentence import DEPREL, Sentence
-from turboparse.treebank.shape import crossing_arcs, top_down
+from turboparse.treebank.shape import crossing_arcs
 
 log = logging.getLogger("turboparse")
 
@@ -88,4 +88,4 @@ def number_labels(
 
 
 def crossing_share(trees: Sequence[list[int]]) -> float:
-    return sum(len(crossing_arcs(tree, top_down(tree))) for tree in trees) / sum(map(len, trees))
+    return sum(len(crossing_arcs(tree)) for tree in trees) / sum(map(len, trees))

@@ -11,8 +11,8 @@ from turboparse.formats import Item, as_graph
 from turboparse.reduce.encoding import COMMENT, RULES_COMMENT, Encoding, digest, log
 from turboparse.reduce.escaping import escape, unescape
 from turboparse.reduce.graphs.cues import Cues, cued_marks, learn_cues, read_cues
-from turboparse.reduce.graphs.labels import read_arcs, read_marks, write_label
-from turboparse.reduce.graphs.spanning import APPROXIMATIONS, complete
+from turboparse.reduce.graphs.labels import read_arcs, read_marks, write_labels
+from turboparse.reduce.graphs.spanning import APPROXIMATIONS, Edge, complete
 from turboparse.reduce.graphs.trimming import find_marks, restore, trim
 from turboparse.reduce.misc import is_stamped, item_values, with_items
 from turboparse.treebank.graph import Graph
@@ -24,6 +24,15 @@ TRIMS = ("none", "radical", "conservative")
 # Keys in MISC: what a model predicts for each word once the arcs are known, and the marks that cues call for.
 TOP, IDLE, FRAME, RESTORE = "Top", "Idle", "Frame", "Restore"
 YES = "Yes"
+
+
+def _edges_and_roots(sentence: Sentence) -> tuple[list[Edge], list[int]]:
+    heads, kept, marks, roots = read_arcs(sentence)
+    if RESTORE.encode() in sentence.block:
+        for word, value in enumerate(item_values(sentence, RESTORE), 1):
+            if value:
+                marks.setdefault(word, []).extend(read_marks(value))
+    return restore(heads, kept, marks), roots
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,31 +68,35 @@ class GraphEncoding(Encoding):
         arcs = complete(forest, len(graph), graph.tops)
         marks = {}
         if self.trim == "radical":
-            kept = [arc.edge for arc in arcs if arc.edge]
-            heads = {word: arc.head for word, arc in enumerate(arcs, 1) if arc.edge}
+            kept = [edge for _, edge in arcs if edge]
+            heads = {word: head for word, (head, edge) in enumerate(arcs, 1) if edge}
             marks = find_marks(heads, kept, set(edges).difference(kept))
         columns = {
-            HEAD: [str(arc.head) for arc in arcs],
-            DEPREL: [write_label(arc, marks.get(word, ())) for word, arc in enumerate(arcs, 1)],
+            HEAD: [f"{head}" for head, _ in arcs],
+            DEPREL: write_labels(arcs, marks),
             DEPS: ["_"] * len(arcs),
         }
-        words = graph.sentence
-        return Sentence(words.replace(columns, keep_empty_nodes=False).block, words.path, words.line)
+        words = graph.sentence.replace(columns, keep_empty_nodes=False)
+        return Sentence(words.block, words.path, words.line) if words.native else words
 
     def encode(self, item: Item, tally: Counter[str] | None = None) -> Sentence:
         if isinstance(item, Tree):
             raise item.error("this is a constituent tree among graphs; encode the two kinds apart")
         graph = as_graph(item)
-        tops, idle, words = set(graph.tops), set(graph.idle_predicates), range(1, len(graph) + 1)
-        tags = {TOP: [YES * (word in tops) for word in words], IDLE: [YES * (word in idle) for word in words]}
+        tags = {TOP: [""] * len(graph), IDLE: [""] * len(graph)}
+        for layer, words in (TOP, graph.tops), (IDLE, graph.idle_predicates):
+            for word in words:
+                tags[layer][word - 1] = YES
         if graph.frames is not None:
             tags[FRAME] = ["" if frame == "_" else frame for frame in graph.frames]
-        comment = replace(self, frames=FRAME in tags).comment
+        comment = self.comment_with(frames=FRAME in tags)
         sentence = self.with_word_tags(self.approximate(graph), tags).with_comment(COMMENT, comment)
         if tally is not None:
-            edges, decoded = set(graph.edges), set(self.decode(sentence).edges)
+            edges, decoded = set(graph.edges), set(_edges_and_roots(sentence)[0])
             tally["with syntax"] += graph.sentence.has(HEAD)
-            tally.update(edges=len(edges), lost=len(edges - decoded), spurious=len(decoded - edges))
+            tally["edges"] += len(edges)
+            tally["lost"] += len(edges - decoded)
+            tally["spurious"] += len(decoded - edges)
         return sentence
 
     def report_encoded(self, tally: Counter[str], level: int = logging.WARNING) -> None:
@@ -116,11 +129,8 @@ class GraphEncoding(Encoding):
 
     def decode(self, sentence: Sentence, tally: Counter[str] | None = None) -> Graph:
         stamped = is_stamped(sentence, "tops and frames")
-        heads, kept, marks, roots = read_arcs(sentence)
-        for word, value in enumerate(item_values(sentence, RESTORE), 1):
-            if value:
-                marks.setdefault(word, []).extend(read_marks(value))
-        edges = sorted(restore(heads, kept, marks))
+        edges, roots = _edges_and_roots(sentence)
+        edges.sort()
         tops, idle = (
             [word for word, value in enumerate(item_values(sentence, layer), 1) if value]
             for layer in (TOP, IDLE)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from turboparse.reduce.escaping import escape, unescape
@@ -24,11 +25,18 @@ def read_marks(text: str) -> tuple[Mark, ...]:
     return tuple(filter(None, marks))
 
 
-def write_label(arc: Arc, marks: Iterable[Mark] = ()) -> str:
-    if arc.edge is None:
-        return DUMMY if arc.head else ROOT
-    label = "~" * (arc.edge[1] == arc.head) + escape(arc.edge[2], ROOT, DUMMY)
-    return f"{label}+{write_marks(marks)}" if marks else label
+def write_labels(arcs: list[Arc], marks: dict[int, list[Mark]]) -> list[str]:
+    labels = [
+        _edge_label(edge[2], edge[1] == head) if edge else DUMMY if head else ROOT for head, edge in arcs
+    ]
+    for word, own in marks.items():
+        labels[word - 1] += f"+{write_marks(own)}"
+    return labels
+
+
+@lru_cache(maxsize=1 << 12)
+def _edge_label(label: str, flipped: bool) -> str:
+    return "~" * flipped + escape(label, ROOT, DUMMY)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -50,14 +58,15 @@ class Spelled(NamedTuple):
 
 
 def read_arcs(sentence: Sentence) -> Spelled:
-    spelled = Spelled({}, [], {}, [])
-    for word, (head, text) in enumerate(zip(sentence.heads(), sentence.column(DEPREL), strict=True), 1):
+    spelled = heads, edges, marks, roots = Spelled({}, [], {}, [])
+    labels = map(read_label, sentence.column(DEPREL))
+    for word, head, read in zip(count(1), sentence.heads(), labels):
         if head == 0:
-            spelled.roots.append(word)
-        elif head != word and spelled.heads.get(head) != word and (read := read_label(text)):
-            label, flipped, marks = read
-            spelled.heads[word] = head
-            spelled.edges.append((word, head, label) if flipped else (head, word, label))
-            if marks:
-                spelled.marks[word] = list(marks)
+            roots.append(word)
+        elif read and head != word and heads.get(head) != word:
+            label, flipped, own = read
+            heads[word] = head
+            edges.append((word, head, label) if flipped else (head, word, label))
+            if own:
+                marks[word] = list(own)
     return spelled

@@ -2,16 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
 
 Edge = tuple[int, int, str]  # source, target, label; words count from 1
-
-
-class Arc(NamedTuple):
-    head: int
-    edge: Edge | None = None  # None for the root's arc and for a dummy; flipped if `head` is its target
-
-
+# A head, and an edge: None for the root's arc and for a dummy, and flipped if the head is its target.
+Arc = tuple[int, Edge | None]
 Forest = dict[int, Arc]  # by dependent
 
 
@@ -35,15 +29,15 @@ def without_cycles(forest: Forest) -> Forest:
         while word in forest and word not in seen:
             seen.add(word)
             path.append(word)
-            word = forest[word].head
+            word = forest[word][0]
         if word in path:
-            del forest[max(path[path.index(word) :], key=lambda member: abs(forest[member].head - member))]
+            del forest[max(path[path.index(word) :], key=lambda member: abs(forest[member][0] - member))]
     return forest
 
 
 def official(edges: list[Edge], tops: list[int]) -> Forest:
     """Each word keeps its shortest incoming edge."""
-    return without_cycles({word: Arc(into[0][0], into[0]) for word, into in incoming_edges(edges).items()})
+    return without_cycles({word: (into[0][0], into[0]) for word, into in incoming_edges(edges).items()})
 
 
 def local(edges: list[Edge], tops: list[int]) -> Forest:
@@ -51,38 +45,40 @@ def local(edges: list[Edge], tops: list[int]) -> Forest:
     incoming = incoming_edges(edges)
     arguments = Counter(source for source, _, _ in edges)
     headed = {*incoming, *tops}
-    forest = {}
+    forest: Forest = {}
     for word, into in incoming.items():
         # Keep an edge that cannot be flipped; failing that, one from the predicate with most arguments.
         kept = min(into, key=lambda edge: (0, 0) if edge[0] in headed else (1, -arguments[edge[0]]))
-        forest[word] = Arc(kept[0], kept)
+        forest[word] = kept[0], kept
         for edge in into:
             if edge[0] != kept[0] and edge[0] not in headed:
-                forest[edge[0]] = Arc(word, edge)
+                forest[edge[0]] = word, edge
                 headed.add(edge[0])
     return without_cycles(forest)
 
 
 def depth_first(edges: list[Edge], tops: list[int]) -> Forest:
     """Walk the undirected graph from the top: outgoing edges before incoming ones, short before long."""
-    arcs_from = defaultdict(list)
-    by_length = sorted(edges, key=lambda edge: (length(edge), edge))
-    for edge in by_length:
-        arcs_from[edge[0]].append((edge[1], edge))
-    for edge in by_length:
-        arcs_from[edge[1]].append((edge[0], edge))
-    targets = {target for _, target, _ in edges}
-    others = sorted(arcs_from, key=lambda word: (word in targets, -len(arcs_from[word]), word))
-    forest, seen = {}, set()
-    for start in [*tops, *others]:
-        stack = [(start, Arc(0))]
+    by_length = sorted([(abs(edge[0] - edge[1]), edge) for edge in edges], reverse=True)
+    steps: dict[int, list[tuple[int, Arc]]] = defaultdict(list)  # the last is taken first
+    for _, edge in by_length:
+        steps[edge[1]].append((edge[0], (edge[1], edge)))
+    targets = set(steps)
+    for _, edge in by_length:
+        steps[edge[0]].append((edge[1], (edge[0], edge)))
+    forest: Forest = {}
+
+    def walk(starts: list[int]) -> None:
+        stack: list[tuple[int, Arc]] = [(word, (0, None)) for word in reversed(starts)]
         while stack:
             word, arc = stack.pop()
-            if word not in seen:
-                seen.add(word)
-                if arc.edge:
+            if word in steps:  # It has not been seen.
+                stack += steps.pop(word)
+                if arc[0]:
                     forest[word] = arc
-                stack += [(other, Arc(word, edge)) for other, edge in reversed(arcs_from[word])]
+
+    walk(tops)
+    walk(sorted(steps, key=lambda word: (word in targets, -len(steps[word]), word)))
     return forest
 
 
@@ -98,21 +94,24 @@ def complete(forest: Forest, count: int, tops: list[int]) -> list[Arc]:
 
     A singleton joins the phrase that follows it, as a preposition, auxiliary or conjunction would.
     """
-    connected = {*forest, *(arc.head for arc in forest.values()), *tops} or {count}
-    roots = sorted(connected - forest.keys())
-    root = tops[0] if tops else roots[0]
+    leftmost = {word: word for word in (*forest, *tops)}  # of each connected word and its dependents
+    for word, (head, _) in forest.items():
+        if word < leftmost.setdefault(head, head):
+            leftmost[head] = word
+    leftmost = leftmost or {count: count}
+    root = tops[0] if tops else min(leftmost.keys() - forest.keys())
     while root in forest:
-        root = forest[root].head
-    arcs = {**dict.fromkeys(roots, Arc(root)), **forest, root: Arc(0)}
-    leftmost = {word: word for word in connected}
-    for word, arc in forest.items():
-        leftmost[arc.head] = min(leftmost[arc.head], word)
+        root = forest[root][0]
+    arcs: list[Arc] = [(root, None)] * count
     host = root
     for word in range(count, 0, -1):
-        if word in connected:
+        if word in forest:
+            host, arcs[word - 1] = word, forest[word]
+        elif word in leftmost:
             host = word
-            continue
-        while host in forest and forest[host].head > host and leftmost[host] > word:
-            host = forest[host].head
-        arcs[word] = Arc(host)
-    return [arcs[word] for word in range(1, count + 1)]
+        else:
+            while host in forest and forest[host][0] > host and leftmost[host] > word:
+                host = forest[host][0]
+            arcs[word - 1] = host, None
+    arcs[root - 1] = 0, None
+    return arcs

@@ -1,8 +1,8 @@
 """A plain dependency treebank from constituent trees, in the manner of Penn2Malt."""
 
-from turboparse.formats import as_sentence
+from turboparse.formats.kinds import words_of_tree
 from turboparse.reduce.trees.heads import HeadRules, stem
-from turboparse.reduce.trees.labels import HeadedTree
+from turboparse.reduce.trees.skeleton import HeadedTree
 from turboparse.treebank.gaps import is_punctuation
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import DEPREL, HEAD, Sentence
@@ -26,10 +26,10 @@ def to_dependencies(tree: Tree, rules: HeadRules, *, penn: bool, root: str = "ro
     headed = HeadedTree(traceless, rules)
     relation = penn_relation if penn else own_relation
     relations = [
-        root if word == headed.root else relation(headed, spine[-1])
-        for word, spine in enumerate(headed.spines)
+        root if word == headed.root else relation(headed, node)
+        for word, node in enumerate(headed.maximal_nodes())
     ]
-    return as_sentence(traceless).replace({HEAD: headed.heads(), DEPREL: relations})
+    return words_of_tree(traceless, {HEAD: headed.heads(), DEPREL: relations})
 
 
 def functions_of(tree: Tree, node: int) -> list[str]:

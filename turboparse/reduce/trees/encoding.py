@@ -4,20 +4,20 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from turboparse.errors import TurboparseError
-from turboparse.formats import Item, as_sentence, as_tree
+from turboparse.formats import Item, as_tree
+from turboparse.formats.kinds import words_of_tree
 from turboparse.reduce.encoding import COMMENT, Encoding, digest, log, without_encoding
 from turboparse.reduce.escaping import escape
 from turboparse.reduce.misc import is_stamped, item_values, with_items
-from turboparse.reduce.trees import labels
 from turboparse.reduce.trees.head_choice import choose_heads
 from turboparse.reduce.trees.head_tables import TABLES
 from turboparse.reduce.trees.heads import HeadRules
 from turboparse.reduce.trees.secondary import SECONDARY, read_secondary, write_secondary
-from turboparse.reduce.trees.skeleton import CHAINS, REPAIRS, WRAPPER, Skeleton, assemble
+from turboparse.reduce.trees.skeleton import CHAINS, REPAIRS, WRAPPER, HeadedTree, Skeleton, assemble
 from turboparse.treebank.normalise import strip_functions, strip_traces
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, Sentence
 from turboparse.treebank.tree import Tree
@@ -98,28 +98,28 @@ class TreeEncoding(Encoding):
         (original,) = require_trees([item])
         tally["trees"] += 1
         traceless = strip_traces(original)
-        tally["traces"] += len(original) - len(traceless)
+        tally["traces"] += len(original.words) - len(traceless.words)
         if not traceless.words:
             reason = "only traces" if original.words else "no words"
             log.warning(original.error(f"{original.name()} has {reason}, and is left out"))
             return None
         tree = traceless if self.functions else strip_functions(traceless)
         tally["functions"] += tree.labels != traceless.labels
-        headed = labels.HeadedTree(tree, self.head_rules)
+        headed = HeadedTree(tree, self.head_rules)
         if self.spells_unaries:
-            relations = labels.spine_labels(headed)
+            relations = headed.spine_labels()
         else:
-            relations = labels.ordered_labels(headed, delta=self.scheme == "delta", strict=self.strict)
-        sentence = as_sentence(tree).replace({HEAD: headed.heads(), DEPREL: relations})
-        items = {CHAINS: labels.chains(headed, unaries=not self.spells_unaries)}
+            relations = headed.ordered_labels(delta=self.scheme == "delta", strict=self.strict)
+        sentence = words_of_tree(tree, {HEAD: headed.heads(), DEPREL: relations})
+        items = {CHAINS: headed.chains(unaries=not self.spells_unaries)}
         if tree.secondary:
             items[SECONDARY] = write_secondary(tree)
         if not self.spells_unaries or any(map(any, items.values())):
             sentence = with_items(sentence, items)
         gaps = self.gaps or not tree.is_continuous()
         lemmas, morph = tree.lemmas is not None, tree.morphology is not None
-        own = replace(self, top=headed.top, gaps=gaps, lemmas=lemmas, morph=morph, packed=tree.packed)
-        return sentence.with_comment(COMMENT, own.comment)
+        comment = self.comment_with(top=headed.top, gaps=gaps, lemmas=lemmas, morph=morph, packed=tree.packed)
+        return sentence.with_comment(COMMENT, comment)
 
     def report_encoded(self, tally: Counter[str], level: int = logging.WARNING) -> None:
         if tally["traces"]:

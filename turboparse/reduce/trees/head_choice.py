@@ -8,8 +8,8 @@ from turboparse.errors import InputError, TurboparseError
 from turboparse.reduce.encoding import log
 from turboparse.reduce.trees.head_learning import learn_heads
 from turboparse.reduce.trees.head_tables import TABLES
-from turboparse.reduce.trees.heads import HeadRules, productions, stem
-from turboparse.reduce.trees.skeleton import WRAPPER
+from turboparse.reduce.trees.heads import HeadRules, stem
+from turboparse.reduce.trees.skeleton import WRAPPER, Phrases
 from turboparse.treebank.tree import Tree
 
 SAMPLE_TREES = 200
@@ -59,7 +59,7 @@ def fitting_table(trees: Iterator[Tree], sample: list[Tree]) -> str | None:
     best = None
     for tree in islice(trees, SAMPLE_TREES):
         sample.append(tree)
-        for category, children in productions(tree, tree.children()):
+        for category, children in Phrases(tree).productions():
             if category != WRAPPER:
                 categories[stem(category)] += 1
                 matched.update(name for name in tables if tables[name].match(category, children) is not None)

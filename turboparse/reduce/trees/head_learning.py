@@ -15,7 +15,8 @@ from itertools import groupby
 from math import exp, log
 
 from turboparse.reduce.escaping import escape
-from turboparse.reduce.trees.heads import HeadRules, productions, stem
+from turboparse.reduce.trees.heads import HeadRules, stem
+from turboparse.reduce.trees.skeleton import Phrases
 from turboparse.treebank.tree import Tree
 
 ITERATIONS = 8
@@ -54,16 +55,18 @@ def learn_heads(trees: Iterable[Tree]) -> HeadRules:
     grammar: defaultdict[str, Productions] = defaultdict(Counter)
     uses: Uses = Counter()
     for tree in trees:
-        children = tree.children()
-        for node, (category, below) in enumerate(productions(tree, children), len(tree)):
+        size, children = len(tree), tree.children()
+        words = [word.lower() for word in tree.words] + [""] * (len(children) - size)
+        for nodes, (category, below) in zip(children[size:], Phrases(tree).productions(), strict=True):
+            category = stem(category)
             found = [
-                (stem(child.label), tree.words[index].lower() if index < len(tree) else "")
-                for index, child in zip(children[node], below, strict=True)
-                if not child.punctuation
+                (category, stem(label), words[node])
+                for node, (label, _, is_mark) in zip(nodes, below, strict=True)
+                if not is_mark
             ]
             if found:
-                grammar[stem(category)][tuple(label for label, _ in found)] += 1
-                uses.update((stem(category), *child) for child in found)
+                grammar[category][tuple([label for _, label, _ in found])] += 1
+                uses.update(found)
     conjunctions, telling = find_conjunctions(grammar.values()), how_telling(uses)
     lines = []
     for category in sorted(grammar):

@@ -9,22 +9,18 @@ punctuation aside. `conjunction` lists labels after which a head yields to the c
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from turboparse.errors import InputError
 from turboparse.reduce.escaping import unescape
-from turboparse.reduce.trees.skeleton import WRAPPER
-from turboparse.treebank.gaps import is_punctuation
-from turboparse.treebank.tree import Tree
 
 SEARCHES = ("left", "right", "left-any", "right-any", "conjunction")
+NO_RULE = 1 << 30
 STEM = re.compile(r"[^\W_]+(?=[-_=(\[.#|+:])")
 
 
-class Child(NamedTuple):
-    label: str
-    edge: str
-    punctuation: bool
+Child = tuple[str, str, bool]  # its label, its edge label, and whether it is punctuation
 
 
 class Rule(NamedTuple):
@@ -38,18 +34,6 @@ def stem(label: str) -> str:
     """A label without function tags or packed morphology: NP for NP-SBJ, no for no_et_kk."""
     found = STEM.match(label)
     return found[0] if found else label
-
-
-def productions(tree: Tree, children: list[list[int]]) -> list[tuple[str, tuple[Child, ...]]]:
-    """Each phrase's category and children, as head rules see them."""
-    punctuation = list(map(is_punctuation, tree.words, tree.labels))
-    punctuation += [False] * (len(tree.labels) - len(tree))
-    nodes = list(map(Child, tree.labels, tree.edges or [""] * len(tree.labels), punctuation))
-    categories = [*tree.labels[:-1], WRAPPER if tree.has_wrapper() else tree.labels[-1]]
-    return [
-        (categories[node], tuple([nodes[child] for child in children[node]]))
-        for node in range(len(tree), len(nodes))
-    ]
 
 
 class HeadRules:
@@ -72,6 +56,9 @@ class HeadRules:
             raise InputError(path, 0, "there are no head rules in this file")
         self.text = "".join(lines)
         self.rules_for = lru_cache(maxsize=1 << 12)(self._rules_for)
+        self.first_rule = lru_cache(maxsize=1 << 14)(self._first_rule)
+        self.conjunctions = lru_cache(maxsize=1 << 12)(self._conjunctions)
+        self.settle = lru_cache(maxsize=1 << 15)(self._settle)
         self.choose = lru_cache(maxsize=1 << 15)(self._choose)
 
     def __reduce__(self) -> tuple[type["HeadRules"], tuple[str]]:
@@ -81,32 +68,44 @@ class HeadRules:
     def _rules_for(self, category: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.parents & {category, stem(category), "*"}]
 
+    def _first_rule(self, category: str, label: str, edge: str) -> int:
+        """The place among the category's rules of the first that names such a child."""
+        names, rules = (label, stem(label), "@" + edge), enumerate(self.rules_for(category))
+        return next(
+            (at for at, rule in rules if rule.search != "conjunction" and not rule.labels.isdisjoint(names)),
+            NO_RULE,
+        )
+
     def match(self, category: str, children: Sequence[Child]) -> int | None:
         """The position of the child that a rule names, if any does."""
-        names = [(child.label, stem(child.label), "@" + child.edge) for child in children]
-        for rule in self.rules_for(category):
-            if rule.search != "conjunction":
-                found = [i for i, known_as in enumerate(names) if not rule.labels.isdisjoint(known_as)]
-                if found:
-                    return found[0 if rule.search == "left" else -1]
-        return None
+        places = [self.first_rule(category, label, edge) for label, edge, _ in children]
+        if (first := min(places, default=NO_RULE)) == NO_RULE:
+            return None
+        if self.rules_for(category)[first].search == "left":
+            return places.index(first)
+        return len(places) - 1 - places[::-1].index(first)
+
+    def _follows_conjunction(self, category: str, children: Sequence[Child], head: int) -> bool:
+        before = children[head - 1][0]
+        return head > 1 and not self.conjunctions(category).isdisjoint((before, stem(before)))
+
+    def _conjunctions(self, category: str) -> frozenset[str]:
+        return frozenset().union(
+            *(rule.labels for rule in self.rules_for(category) if rule.search == "conjunction")
+        )
+
+    def _settle(self, category: str, *names: str) -> int | None:
+        """As `choose` from each child's label and edge label alone; None if punctuation may matter."""
+        children = list(zip(names[::2], names[1::2], repeat(False)))
+        head = self.match(category, children)
+        return None if head is None or self._follows_conjunction(category, children, head) else head
 
     def _choose(self, category: str, children: tuple[Child, ...]) -> int:
-        rules = self.rules_for(category)
-        words = [i for i, child in enumerate(children) if not child.punctuation] or range(len(children))
+        words = [i for i, (_, _, mark) in enumerate(children) if not mark] or range(len(children))
         head = self.match(category, children)
         if head is None:
-            ends = [rule.search for rule in rules if rule.search != "conjunction"]
+            ends = [rule.search for rule in self.rules_for(category) if rule.search != "conjunction"]
             head = words[-1 if ends[-1:] == ["right"] else 0]
-        if head > 1:
-            before = children[head - 1].label
-            if any(rule.search == "conjunction" and rule.labels & {before, stem(before)} for rule in rules):
-                return max((i for i in words if i < head - 1), default=head)
+        if self._follows_conjunction(category, children, head):
+            return max((i for i in words if i < head - 1), default=head)
         return head
-
-    def head_children(self, tree: Tree, children: list[list[int]]) -> list[int]:
-        """For each node, the child that heads it; -1 for a preterminal."""
-        return [-1] * len(tree) + [
-            children[node][self.choose(*production) if len(children[node]) > 1 else 0]
-            for node, production in enumerate(productions(tree, children), len(tree))
-        ]

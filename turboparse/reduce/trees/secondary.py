@@ -27,7 +27,7 @@ def write_secondary(tree: Tree) -> list[str]:
     for child, parent, label in tree.secondary:
         word, height = address[child]
         edges[word].append("{}>{}.{}@{}".format(height, *address[parent], escape(label)))
-    return [",".join(edges[word + 1]) for word in range(len(tree))]
+    return [",".join(edges[word]) if word in edges else "" for word in range(1, len(tree) + 1)]
 
 
 def read_secondary(tree: Tree, values: list[str]) -> list[tuple[int, int, str]]:

@@ -13,6 +13,7 @@ from turboparse.treebank.sentence import ANALYSIS_PREFIX
 
 include "arcs.pxi"
 include "assembly.pxi"
+include "labels.pxi"
 
 SCHEMES = ("delta", "direct", "hall-nivre")  # in the order of `Scheme`
 REPAIRS = ("extra roots, cycles or missing heads", "crossing arcs", "orders", "categories")

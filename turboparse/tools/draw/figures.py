@@ -9,8 +9,8 @@ from unicodedata import bidirectional
 
 from turboparse.formats import Item, as_sentence
 from turboparse.formats.cursor import identifier
-from turboparse.metrics.brackets import Bracketing
 from turboparse.metrics.constituency import ConstituentScorer, tree_pairs
+from turboparse.metrics.counting import Bracketing
 from turboparse.metrics.pairing import Pairing
 from turboparse.tools.draw.marks import mark_matches
 from turboparse.treebank.graph import Graph
@@ -155,7 +155,7 @@ def compared_trees(gold: Iterable[Tree], system: Iterable[Tree]) -> Iterator[lis
         for word, (tag, gold_tag) in enumerate(zip(theirs.tags, ours.tags, strict=False)):
             drawn.words[word] = drawn.words[word]._replace(gold_tag=printable(gold_tag) * (gold_tag != tag))
         drawn.title = expected.title
-        if ours.brackets == theirs.brackets and len(drawn.words) == len(expected.words):
+        if ours.brackets() == theirs.brackets() and len(drawn.words) == len(expected.words):
             yield [drawn]
         else:
             drawn.title += ", system" if drawn.words else ", system: no parse"
@@ -164,8 +164,8 @@ def compared_trees(gold: Iterable[Tree], system: Iterable[Tree]) -> Iterator[lis
 
 
 def _mark(drawn: Figure, own: Bracketing, other: Bracketing, mark: Mark) -> None:
-    unmatched = other.brackets.copy()
-    for node, bracket in own.by_node.items():
+    unmatched = other.brackets()
+    for node, bracket in own.by_node().items():
         unmatched[bracket] -= 1
         if unmatched[bracket] < 0:
             index = node - len(drawn.words)
