@@ -30,6 +30,26 @@ def count_lines(bytes chunk not None):
     return total
 
 
+def without_ascii(bytes chunk not None):
+    """The chunk less most of its ASCII. A decoder of UTF-8 fares the same with both."""
+    cdef const char* text = chunk
+    cdef Py_ssize_t size = len(chunk), start = 1, pending = 0, i
+    cdef unsigned char bits
+    cdef string kept
+    with nogil:
+        while start + 64 <= size:
+            bits = text[start - 1]
+            for i in range(64):
+                bits |= text[start + i]
+            if bits < 128:
+                if start > pending:
+                    kept.append(text + pending, start - pending)
+                pending = start + 64
+            start += 64
+        kept.append(text + pending, size - pending)
+    return kept.data()[:kept.size()]
+
+
 def after_last_blank_line(bytes chunk not None):
     """The offset after the last blank line, or 0."""
     cdef const char* text = chunk

@@ -5,6 +5,7 @@ Keeping the bytes makes CoNLL-U lossless, and lets kernels read and rewrite colu
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy
 
 from turboparse.errors import InputError
@@ -13,6 +14,19 @@ from turboparse.treebank.notebook import picture
 COLUMN_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 # MISC items that `encode` and `parse` keep beside the arcs; `parse` drops those that it is given.
 ANALYSIS_PREFIX = "TP:"
+
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
+
+
+cdef inline uint64_t tabs_among_eight(const char* text) noexcept nogil:
+    """Bit i says whether byte i is a tab. The processor must be little-endian."""
+    cdef uint64_t word, low_bits = 0x7F7F7F7F7F7F7F7FULL
+    memcpy(&word, text, 8)
+    word ^= 0x0909090909090909ULL
+    word = ~(((word & low_bits) + low_bits) | word | low_bits)  # the top bit of each byte that is 0
+    return word * 0x0002040810204081ULL >> 56
 
 
 cdef inline int number(const char* text, int size) noexcept nogil:
@@ -42,30 +56,31 @@ cdef bint is_range_or_empty_node(const char* text, int size) noexcept nogil:
 
 cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) except -1 nogil:
     """Whether text[start:end] is a range, an empty node or the next word, whose offsets are then added."""
-    cdef int[COLUMNS + 9] found
-    cdef int i, at = start, columns = 1
+    cdef size_t before = starts.size()
+    cdef int i, size, following, at = start, latest = start
+    cdef uint64_t tabs
     cdef bint empty = False
-    found[0] = start
-    # Without branches: each byte writes the next column's start, and only a tab keeps it.
-    while at + 8 <= end and columns <= COLUMNS:
-        for i in range(8):
-            found[columns] = at + i + 1
-            columns += text[at + i] == c"\t"
-        at += 8
-    while at < end and columns <= COLUMNS:
-        found[columns] = at + 1
-        columns += text[at] == c"\t"
-        at += 1
-    if columns != COLUMNS:
+    if end - start < COLUMNS:
         return False
-    found[<int>COLUMNS] = end + 1
-    for i in range(COLUMNS):
-        empty |= found[i + 1] - found[i] == 1
-    if empty:
-        return False
-    if number(text + start, found[1] - 1 - start) != count[0] + 1:
-        return is_range_or_empty_node(text + start, found[1] - 1 - start)
-    starts.insert(starts.end(), &found[0], &found[0] + <int>COLUMNS + 1)
+    starts.push_back(start)
+    while at < end and starts.size() <= before + COLUMNS:
+        size, tabs = min(end - at, 64), 0
+        for i in range((size - 1) >> 3):
+            tabs |= tabs_among_eight(text + at + 8 * i) << 8 * i
+        # The last eight overlap those before, so as not to read past the line.
+        tabs |= tabs_among_eight(text + at + size - 8) >> (-size & 7) << ((size - 1) & ~7)
+        while tabs:
+            following = at + lowest_bit(tabs) + 1
+            empty |= following == latest + 1
+            starts.push_back(following)
+            latest, tabs = following, tabs & (tabs - 1)
+        at += size
+    cdef bint has_fields = starts.size() == before + COLUMNS and not empty and latest < end
+    size = starts[before + 1] - 1 - start if has_fields else 0
+    if number(text + start, size) != count[0] + 1:
+        starts.resize(before)
+        return has_fields and is_range_or_empty_node(text + start, size)
+    starts.push_back(end + 1)
     count[0] += 1
     return True
 

@@ -11,7 +11,7 @@ from itertools import chain
 
 from turboparse.errors import InputError
 from turboparse.formats import limits
-from turboparse.formats.lines import after_last_blank_line, count_lines
+from turboparse.formats.lines import after_last_blank_line, count_lines, without_ascii
 from turboparse.formats.pipes import bad_bytes
 from turboparse.formats.pipes.compression import CHUNK_BYTES, chunks_of
 from turboparse.formats.pipes.failure import unless_failed
@@ -87,15 +87,13 @@ class Source:
         line = 1
         try:
             for data in chain(filter(None, self.raw()), [b""]):
-                unfinished = decoder.getstate()[0]
-                text = decoder.decode(data, final=not data)
                 if self.lenient:
-                    chunk = text.replace("\0", chr(bad_bytes.FIRST)).encode()
+                    chunk = decoder.decode(data, not data).replace("\0", chr(bad_bytes.FIRST)).encode()
                     self.has_bad_bytes |= b"\xf4" in chunk
                 elif encoding == "utf-8":
-                    chunk = (unfinished + data).removesuffix(decoder.getstate()[0])
+                    chunk = _whole_characters(data, decoder)
                 else:
-                    chunk = text.encode()
+                    chunk = decoder.decode(data, not data).encode()
                 if (nul := chunk.find(0)) >= 0:
                     cause = (
                         "a NUL byte is not text; unpack an archive, or for UTF-16 give --encoding utf-16-le"
@@ -153,10 +151,21 @@ class Source:
             yield b"".join(pending), line
 
 
+def _whole_characters(data: bytes, decoder: codecs.IncrementalDecoder) -> bytes:
+    """UTF-8 needs only to be checked."""
+    unfinished = decoder.getstate()[0]
+    try:
+        decoder.decode(without_ascii(data), not data)
+    except UnicodeError:
+        decoder.decode(data, not data)  # It fails too, and knows where.
+    return (unfinished + data).removesuffix(decoder.getstate()[0])
+
+
 @contextmanager
 def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
     """Open a file, or stdin for "-", whether or not it is compressed."""
     name = STDIN_NAME if path == "-" else path
-    raw = io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
-    with io.BufferedReader(raw, CHUNK_BYTES) as file:
-        yield Source(name, unless_failed(chunks_of(file, name), name), encoding)
+    # Closing the buffer instead would wait for any thread that is blocked in reading from it.
+    with io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-") as raw:
+        chunks = chunks_of(io.BufferedReader(raw, CHUNK_BYTES), name)
+        yield Source(name, unless_failed(chunks, name), encoding)
