@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from turboparse.formats import marks
 from turboparse.formats.base import Item
 from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import as_graph
@@ -28,6 +29,11 @@ class Content(NamedTuple):
 
 def _line(pattern: bytes) -> Callable[[Sentence], object]:
     return lambda sentence: re.search(rb"(?m)^" + pattern, sentence.block)
+
+
+def _is_remark(comment: str) -> bool:
+    """The marks of `grep` are not the user's, so they are no loss."""
+    return not is_metadata(comment) and not marks.COMMENT.fullmatch(comment)
 
 
 def _own_columns(format: str, *columns: int) -> Callable[[Sentence], object]:
@@ -65,7 +71,7 @@ CONTENTS = [
     Content("lemmas", Tree, lambda tree: any(tree.lemmas or ()), WITH_LEMMAS),
     Content("morphology", Tree, lambda tree: any(tree.morphology or ()), WITH_MORPHOLOGY),
     Content("sentence ids", Tree, lambda tree: tree.id, WITH_IDS),
-    Content("comments", Tree, lambda tree: not all(map(is_metadata, tree.comments)), WITH_COMMENTS),
+    Content("comments", Tree, lambda tree: any(map(_is_remark, tree.comments)), WITH_COMMENTS),
     Content("comments on nodes", Tree, lambda tree: tree.node_comments, "conllu export"),
     Content("META nodes", Tree, lambda tree: any(map(is_metadata, tree.comments)), f"{WITH_COMMENTS} psd"),
     Content("graphs", Graph, lambda graph: graph.edges, "conllu conll08 conll09 sdp"),
@@ -92,7 +98,12 @@ CONTENTS = [
     Content("multiword tokens", Sentence, _line(rb"\d+-"), "conllu text lines"),
     Content("empty nodes", Sentence, _line(rb"\d+\."), "conllu"),
     Content("sentence ids", Sentence, _line(rb"# *sent_id *="), WITH_IDS),
-    Content("comments", Sentence, _line(rb"#(?! *sent_id *=)"), WITH_COMMENTS),
+    Content(
+        "comments",
+        Sentence,
+        _line(rb"#(?! *sent_id *=| %b$)" % marks.COMMENT.pattern.encode()),
+        WITH_COMMENTS,
+    ),
     Content("the columns that CoNLL-U lacks", Sentence, has_other_columns, "conllup"),
     Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx"),
     Content("unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08"),

@@ -16,6 +16,13 @@ TO_BLANKS, TO_BITS = str.maketrans("01", " \t"), str.maketrans(" \t", "01")
 SPELLINGS = {ord(sign): f"{place:04b}".translate(TO_BLANKS) for place, sign in enumerate(SIGNS)}
 
 
+def over_phrases(comment: str, words: int, nodes: int) -> str:
+    """For a sentence that has become a tree, the marks of words pass to their tags. Other comments stay."""
+    if not (found := COMMENT.fullmatch(comment)) or int(found[2]) != words:
+        return comment
+    return PREFIX + " ".join([*filter(str.isdigit, found[1].split()), "/", str(nodes)])
+
+
 def as_blanks(comments: list[str]) -> str:
     """The marks among these comments, as white space."""
     found = [comment for comment in comments if COMMENT.fullmatch(comment)]

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from turboparse.errors import TurboparseError
 from turboparse.formats import Item, as_sentence, as_tree
+from turboparse.formats.marks import over_phrases
 from turboparse.reduce.encoding import COMMENT, Encoding, digest, log, without_encoding
 from turboparse.reduce.escaping import escape
 from turboparse.reduce.misc import is_stamped, item_values, with_items
@@ -152,6 +153,7 @@ class TreeEncoding(Encoding):
             tree.morphology = [""] * len(tree)
         tree.comments, tree.packed = without_encoding(tree.comments), self.packed
         tree.labels, tree.parents, tree.edges = assemble(skeleton, tree.labels[:-1], self.top)
+        tree.comments = [over_phrases(comment, len(tree), len(tree.labels)) for comment in tree.comments]
         if SECONDARY.encode() in sentence.block:
             tree.secondary = read_secondary(tree, item_values(sentence, SECONDARY))
         if tally is not None:

@@ -19,7 +19,8 @@ def mark_matches(drawn: "Figure", item: Sentence | Graph | Tree) -> None:
         sentence = item.sentence if isinstance(item, Graph) else item
         comments, size = [f"{PREFIX}{sentence.comment(KEY)}"], len(item)
     found = next(filter(None, map(COMMENT.fullmatch, comments)), None)
-    if not found or int(found[2]) != size:
+    may_have_new_top = isinstance(item, Tree) and item.has_wrapper()  # as export and others demand
+    if not found or int(found[2]) not in (size, size - may_have_new_top):
         return
     marked = set(found[1].split())
     for number, word in enumerate(drawn.words, 1):
