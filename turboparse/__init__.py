@@ -165,6 +165,7 @@ def grep(
     """
     from turboparse.formats.objects import ItemReader
     from turboparse.formats.pipes.batches import thread_count
+    from turboparse.formats.pipes.work import shared
     from turboparse.query import search, streams, syntax
 
     keys, threads = [by] if isinstance(by, str) else list(by), thread_count(threads)
@@ -173,7 +174,7 @@ def grep(
         raise TypeError("grep takes either pattern or file")
     text = syntax.Text(pattern or "", "pattern") if file is None else syntax.Text.of_file(file)
     query = search.Search(text, keys, invert, graphs, marks)
-    query.prepare(reader := read(data, **reading), heads)
+    query.prepare(reader := shared(read(data, **reading), threads), heads)
     if keys:
         table = query.table(reader, threads)
         return {values[0]: number for values, number in table.items()} if isinstance(by, str) else table
@@ -181,7 +182,7 @@ def grep(
         return query.concordance(reader, context, threads)
     if count:
         return query.count(reader, threads)
-    return ItemReader(streams.items(query, reader, threads), reader.format)
+    return ItemReader(streams.items(query.work(), reader, threads), reader.format)
 
 
 def edit(
@@ -199,14 +200,16 @@ def edit(
     The result is iterated over once, and its `counts` then has each rule's applications.
     """
     from turboparse.formats.pipes.batches import thread_count
+    from turboparse.formats.pipes.work import shared
     from turboparse.query.rewriting import Edited, Rewriting
     from turboparse.query.syntax import Text
 
     if (rules is None) == (file is None):
         raise TypeError("edit takes either rules or file")
     rewriting = Rewriting(Text(rules or "", "rules") if file is None else Text.of_file(file), graphs)
-    rewriting.viewer.choose_heads(reader := read(data, **reading), heads)
-    return Edited(rewriting, reader, thread_count(threads))
+    reader = shared(read(data, **reading), threads := thread_count(threads))
+    rewriting.viewer.choose_heads(reader, heads)
+    return Edited(rewriting, reader, threads)
 
 
 def words(sentence: Any) -> "list[Word]":

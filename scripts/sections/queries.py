@@ -1,13 +1,15 @@
 """`grep` and `edit`, beside treesearch-ud, udapi and pytregex."""
 
+import os
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import ENGLISH, GUM, Command, Lab, interleaved, print_table, run, turboparse
+from harness import ENGLISH, GUM, Command, Lab, interleaved, print_table, run, same_bytes, turboparse
 
 COPIES = 10
 REQUEST = "pattern { V [upos=VERB]; V -[iobj]-> I; V -[obj]-> O }"
@@ -46,18 +48,47 @@ EVALUATED = (
 )
 
 
-def repeated(source: Path, path: Path) -> Path:
-    """Without DEPS and empty nodes, which treesearch-ud cannot read."""
-    text = re.sub(rb"(?m)^\d+\.\d+\t.*\n", b"", source.read_bytes())
-    text = re.sub(rb"(?m)^(\d(?:[^\t\n]*\t){8})[^\t\n]*", rb"\1_", text)
-    with path.open("wb") as file:
-        file.writelines([text] * COPIES)
-    return path
+def copies(lab: Lab, treebank: str) -> tuple[Path, Path]:
+    """One copy and many, without DEPS and empty nodes, which treesearch-ud cannot read.
+
+    Line by line, since a child's peak memory starts from this process's.
+    """
+    one, many = (lab.scratch / f"{count}.{treebank}" for count in (1, COPIES))
+    with lab.file(treebank, "train").open("rb") as lines, one.open("wb") as file:
+        kept = (line for line in lines if not re.match(rb"\d+\.\d+\t", line))
+        file.writelines(re.sub(rb"^(\d(?:[^\t]*\t){8})[^\t]*", rb"\1_", line) for line in kept)
+    run(["cat", *[one] * COPIES], output=many)
+    return one, many
 
 
 def queries(lab: Lab, arguments: Namespace) -> None:
-    conllu = repeated(lab.file(ENGLISH, "train"), lab.scratch / "copies.conllu")
-    trees = repeated(lab.file(GUM, "train"), lab.scratch / "copies.mrg")
+    conllu, trees = copies(lab, ENGLISH), copies(lab, GUM)
+    jobs = {
+        "Count a Grew request": (["grep", "--count", REQUEST], *conllu),
+        "Count a Tregex pattern": (["grep", "--count", PATTERN], *trees),
+        "Relabel every object": (["edit", "-e", RULE], *conllu),
+    }
+    header = ["Job", "-j 1, s", "-j 2, s", "Ratio", "Ratio after start-up", "Same bytes"]
+    header += [f"-j {threads}, MB on 1 and {COPIES} copies" for threads in (1, 2)]
+    print_table(header, [[name, *scaling(lab, *job)] for name, job in jobs.items()])
+    beside_peers(lab, arguments, conllu[1], trees[1])
+
+
+def scaling(lab: Lab, words: Sequence[str], one: Path, many: Path) -> list[object]:
+    """Wall time, which needs two idle cores, and the peak memory of the largest process."""
+    commands = {threads: turboparse(*words, "-j", str(threads), many) for threads in (1, 2)}
+    commands[0] = turboparse(*words, os.devnull)  # for the start-up
+    jobs = {key: lambda command=command: run(command).wall for key, command in commands.items()}
+    alone, shared, start = interleaved(jobs, 3 * lab.rounds).values()
+    outputs, peaks = [lab.scratch / f"answer-{threads}" for threads in (1, 2)], []
+    for threads, output in enumerate(outputs, 1):
+        costs = (run(turboparse(*words, "-j", str(threads), path), output=output) for path in (one, many))
+        peaks.append(", ".join(f"{cost.megabytes:.0f}" for cost in costs))
+    net = (alone - start) / (shared - start) if shared > start else None
+    return [alone, shared, alone / shared, net, same_bytes(*outputs), *peaks]
+
+
+def beside_peers(lab: Lab, arguments: Namespace, conllu: Path, trees: Path) -> None:
     python, count = sys.executable, turboparse("grep", "--count", REQUEST, conllu)
     udapy = [Path(python).with_name("udapy"), "-q", "read.Conllu"]
     pairs: dict[str, tuple[Command, Command]] = {

@@ -37,6 +37,8 @@ def changed(text, *pairs):
             [("2 iobj", "4 nmod:iobj")],
         ),
         ("V -[obj]-> O", "del_edge V -[obj]-> O; add_edge f: V -> O; f.label = x", [("2 obj", "2 x")]),
+        ("e: V -[obj]-> O", "del_edge e; add_edge f: V -> O; f.2 = b; f.1 = a", [("2 obj", "2 a:b")]),
+        ("X [upos=NOUN]", 'X.Weight = "a=\xa0b"', [("Weight=3", "Weight=a=\xa0b")]),
         ("V -[obj]-> O", "shift_out V =[punct|iobj]=> O", [("2 iobj", "4 iobj"), ("2 punct", "4 punct")]),
         ("V [Tense]; O [upos=NOUN, !Tense]", "append_feats V ==> O", [("NN _", "NN Tense=Past")]),
     ],
@@ -128,6 +130,21 @@ def test_only_the_end_must_be_a_tree(run):
         ),
         (rule("X [upos=NOUN]", "X.form = X.form + X.form"), GAVE, "rule r makes a value of over"),
         (rule("X [upos=NOUN]", "X.form = X.Case"), GAVE, "reads X.Case, which is not defined"),
+        (rule("e: V -> O", "del_feat e.1"), GAVE, "an edge needs a label"),
+        (rule("e: V -> O", "del_feat e.label"), GAVE, "an edge needs a label"),
+        (rule("e: V -[obj]-> O", 'e.1 = ""'), GAVE, "leaves e.1 empty"),
+        (rule("e: V -[obj]-> O", 'e.label = ""'), GAVE, "cannot be empty"),
+        (rule("e: V -[obj]-> O", 'e.1 = "a:b"'), GAVE, "to one part of a label"),
+        (
+            rule("e: V -[obj]-> O", "del_edge e; add_edge V -[2=arg]-> O"),
+            GAVE,
+            "'_:arg' lacks its first part",
+        ),
+        (rule("X [upos=NOUN]", 'X.Case = "a b"'), GAVE, "FEATS can hold no space or ="),
+        (rule("X [upos=VERB]", 'X.Tense = "a=b"'), GAVE, "FEATS can hold no space or ="),
+        (rule("X [form=She]; Y [form=him]", 'append_feats "\xa0" X =[Case]=> Y'), GAVE, "FEATS can hold no"),
+        (rule("X [upos=NOUN]", 'X.Gloss = "a "'), GAVE, "cannot start or end with a space"),
+        (rule("X [frame]", 'X.frame = "a b"'), SDP, "has no space"),
         (rule("X []", "X.upos = A"), GAVE, "changes the anchor"),
         (rule("X [upos=NOUN]", "add_node N"), GAVE, "without a place"),
         (rule("X []", "del_node Y"), GAVE, "column 47: the rule has no node Y"),
@@ -200,3 +217,8 @@ def test_threads_and_python_agree(run, tmp_path):
     turboparse.write(edited := turboparse.edit(path, file=rules), tmp_path / "out.conllu")
     assert (tmp_path / "out.conllu").read_text() == result.stdout == path.read_text().replace("PRP", "P")
     assert edited.counts == {"rule r": 2400} and result.stderr == "rule r: 2400 applications\n"
+
+
+def test_relabel_takes_either_spelling_of_a_word(run):
+    script = "/^-LRB-$/=w > X ; relabel w /-LRB-/-RRB-a/\n\nb=w ; relabel w -LRB-\n\n/^\\(/=w ; relabel w c"
+    assert run("edit", "-e", script, input="(S (X -LRB-) (Y b))\n").stdout == "(S (X -RRB-a) (Y c))\n"

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from nltk import Tree
@@ -13,6 +15,8 @@ OBJECT = "pattern { e: V -[obj]-> O }"
     ("pattern", "text", "count"),
     [
         ("pattern { X [] }", GAVE, 6),  # with the anchor
+        ("pattern { X [form=__0__] }", GAVE, 1),
+        ("pattern { X [upos=ADV]|[upos=NOUN] } without { X [upos=X] }", GAVE, 1),
         ("pattern { X [Number__psor=Sing] }", GAVE, 1),
         ("pattern { X [Weight > 5] }", GAVE, 1),
         ("pattern { X []; Y []; X.Weight < Y.Weight; X >> Y }", GAVE, 1),
@@ -146,6 +150,7 @@ def test_bad_patterns(run, pattern, message):
 def test_a_bad_head_is_an_error_or_is_skipped(run):
     text = GAVE.replace("2\tiobj", "9\tiobj") + GAVE
     assert ":5: sentence gave has '9' in HEAD" in run("grep", OBJECT, input=text, status=1).stderr
+    assert "'9' in HEAD" in run("grep", "pattern { X [upos=X] }", input=text, status=1).stderr
     assert run("grep", "-c", "--on-error=skip", OBJECT, input=text).stdout == "1\n"
 
 
@@ -175,3 +180,94 @@ def test_threads_files_and_python_agree(run, tmp_path):
     run("grep", "--by", "V.lemma", OBJECT, path, "-o", tmp_path / "table.tsv")
     assert (tmp_path / "table.tsv").read_text() == "count\tV.lemma\n700\tgive\n"
     run("grep", "-f", pattern, path, "-o", path, status=1)
+
+
+def test_every_sentence_has_its_documents_fields(run, tmp_path):
+    news = GAVE.replace("# sent_id", "# meta::genre = news\n# sent_id") + GAPPED
+    text = news + "# genre = own\n" + GAPPED + "# newdoc\n" + GAPPED
+    (first := tmp_path / "first.conllu").write_text(news)
+    keys = ["--by=meta.genre", "--by=meta.meta::genre", "--by=meta.doc_id"]
+    assert run("grep", *keys, "global { sent_id }", input=text).stdout.splitlines()[1:] == [
+        "2\tnews\tnews\td",
+        "1\t__undefined__\t__undefined__\t__undefined__",
+        "1\town\tnews\td",
+    ]
+    for pattern, count in ("global { genre = news }", 2), ("pattern { X [upos=ADV]; meta.doc_id = d }", 4):
+        assert run("grep", "-c", pattern, input=text).stdout == f"{count}\n"
+    assert (
+        run("grep", "-c", "global { genre }", first, input=GAPPED).stdout == "2\n"
+    )  # It ends with its file.
+    broken = text.replace("\tShe", "")
+    assert run("grep", "-c", "--on-error=skip", "global { genre = news }", input=broken).stdout == "1\n"
+    rule = "pattern { X [form=too]; meta.genre = news } commands { X.lemma = also }"
+    assert run("edit", "-e", rule, input=text).stdout == text.replace("too\ttoo", "too\talso", 1)
+    trees = "(S (A 0=a))\tnewdoc\tmeta::genre = news\n(S (A 0=a))\n"
+    assert run("grep", "--by=meta.genre", "S", input=trees).stdout.endswith("\n2\tnews\n")
+
+
+@pytest.mark.parametrize(
+    ("description", "words"),
+    [
+        ("/^-LRB-$/", ["("]),
+        ("/^-[LR].B-$/", ["(", "{"]),
+        ("/-(LRB|RRB)-/", ["(", ":)"]),
+        (r"/^\(/", ["("]),
+        ('":-RRB-"|-LCB-', [":)", "{"]),
+        (r"/^1\\\/2$/|/-SPACE-/", ["1/2", "a b"]),
+        ("/[A-Z]|-/", []),
+    ],
+)
+def test_words_match_in_either_spelling(tmp_path, description, words):
+    (path := tmp_path / "in.mrg").write_text(r"(S (X -LRB-) (X :-RRB-) (X -LCB-) (X 1\/2) (X a-SPACE-b))")
+    assert list(turboparse.grep(f"{description} > X", path, by="label")) == words
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "format", "marked"),
+    [
+        (OBJECT, GAVE, "jsonl", ["VERB", "NOUN", "obj"]),
+        ("pattern { V -[ARG2]-> O }", SDP, "jsonl", ["VBD", "VBG", "ARG2"]),
+        ("PP < IN=w", TREE, "jsonl", ["PP", "IN"]),
+        ("VP", GAPS, "jsonl", ["VP"]),
+        ("VP", GAPS, "export", ["VP"]),  # It gains a top.
+    ],
+)
+def test_marks_survive_other_formats(run, pattern, text, format, marked):
+    found = run("grep", pattern, "--to", format, input=text).stdout
+    graphs = ["--graphs"] * (text == SDP)
+    assert re.findall(r"»(\w+)", run("draw", *graphs, input=found).stdout) == marked
+    assert run("grep", *graphs, pattern, input=found).stdout.count("matches = ") == 1
+
+
+def test_marks_survive_decoding_and_are_no_loss(run):
+    encoded = run("encode", "--heads=learn", input="(ROOT (NP (DT a) (NN b)))\n" + TREE).stdout
+    request = "pattern { X [form=cat]; Y [form=The] }"
+    found = run("grep", request, "--to=brackets", input=encoded)
+    assert "comments" not in found.stderr
+    assert re.findall(r"»(\w+)", run("draw", input=found.stdout).stdout) == ["DT", "NN"]
+    assert run("decode-ctree", input=run("grep", request, input=encoded).stdout).stdout == found.stdout
+    assert not run("convert", "--to=brackets", input=found.stdout).stderr
+    bare = run("grep", OBJECT, input=GAVE.replace("# newdoc id = d\n", "")).stdout
+    assert "comments" not in run("convert", "--to=conllx", input=bare).stderr
+
+
+def test_learnt_rules_stay_with_what_is_kept(run, tmp_path):
+    encoded = run("encode", "--heads=learn", input="(ROOT (NP (DT a) (NN b)))\n" + TREE).stdout
+    assert run("grep", "pattern { X [form=cat] }", input=encoded).stdout.count("# encoding_rules") == 1
+    run("split", "--folds=2", "--out-dir", tmp_path / "folds", input=encoded)
+    assert [path.read_text().count("# encoding_rules") for path in tmp_path.glob("folds/*.conllu")] == [1, 1]
+
+
+def test_likely_mistakes_are_named(run, tmp_path):
+    assert "column 14: head is taken for an item" in run("grep", "pattern { X [head=0] }", input=GAVE).stderr
+    assert not run("grep", "pattern { X [Form=Len, form=a] }", input=GAVE).stderr
+    (path := tmp_path / "in.conllu").write_text(GAVE)
+    assert "give a PATTERN before it" in run("grep", path, status=2).stderr
+
+
+def test_importing_leaves_the_collector_alone():
+    modules = (
+        "turboparse.cli.main, turboparse.cli.grep, turboparse.cli.edit, turboparse.formats.pipes.sharing"
+    )
+    check = f"import gc; before = gc.get_threshold(); import {modules}; assert gc.get_threshold() == before"
+    subprocess.run([sys.executable, "-c", check], check=True)

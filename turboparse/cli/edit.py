@@ -9,6 +9,7 @@ from turboparse.cli import options, reports
 from turboparse.cli.command import INPUT, define
 from turboparse.cli.options import Reading, option
 from turboparse.cli.querying import converts, heads_option, write_results
+from turboparse.formats.pipes.work import shared
 from turboparse.query.rewriting import Rewriting
 from turboparse.query.syntax import Text
 
@@ -45,9 +46,9 @@ def command(
         raise click.UsageError("give the rules either with -e or in a file with -f")
     text = Text("\n".join(rules), "rules") if rule_file is None else Text.of_file(rule_file)
     rewriting = Rewriting(text, graphs)
-    reader = read(files, lenient=destination.skip)
+    reader = shared(read(files, lenient=destination.skip), threads)
     rewriting.viewer.choose_heads(reader, heads)
     destination = replace(destination, job=f"edit {text.content!r} {graphs} {heads}")
     rewriting.verbatim = not (converts(reader, destination) or destination.format)
-    write_results(reader, rewriting, destination, threads)
+    write_results(reader, rewriting.work(), destination, threads)
     rewriting.report()

@@ -1,5 +1,6 @@
 """`turboparse grep`."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,6 +15,7 @@ from turboparse.cli.command import INPUT, Command
 from turboparse.cli.options import Reading, option
 from turboparse.cli.querying import heads_option, write_results
 from turboparse.formats.pipes.destination import check_name
+from turboparse.formats.pipes.work import shared
 from turboparse.query.search import Line, Search, check_modes
 from turboparse.query.syntax import Text
 
@@ -38,6 +40,8 @@ class Grep(Command):
             raise click.UsageError("give a PATTERN, or a file of one with -f", ctx)
         if given["pattern_file"] is not None and given["pattern"] is not None:
             given["files"], given["pattern"] = (given["pattern"], *given["files"]), None
+        if not given["files"] and "." in (given["pattern"] or "") and os.path.isfile(given["pattern"]):
+            raise click.UsageError(f"{given['pattern']} is a file; give a PATTERN before it", ctx)
         if given["count"] or given["by"] or given["concordance"]:
             if given["to"] or given["out_dir"] or given["skipped"]:
                 raise click.UsageError(
@@ -88,7 +92,7 @@ def command(
     """
     check_modes(count, settings["by"], concordance, settings["invert"])
     text = Text(pattern or "", "pattern") if pattern_file is None else Text.of_file(pattern_file)
-    search, reader = Search(text, **settings), read(files, lenient=destination.skip)
+    search, reader = Search(text, **settings), shared(read(files, lenient=destination.skip), threads)
     search.prepare(reader, heads, destination.chosen_format(lambda: reader.format or "conllu"))
     rows: Iterable[Iterable[object]]
     if settings["by"]:
@@ -100,7 +104,7 @@ def command(
         rows = [[search.count(reader, threads, destination.skip)]]
     else:
         job = f"grep {text.content!r} {sorted(settings.items())} {heads}"
-        write_results(reader, search, replace(destination, job=job), threads)
+        write_results(reader, search.work(), replace(destination, job=job), threads)
         return
     lines = ("\t".join(" ".join(str(cell).split()) for cell in row) + "\n" for row in rows)
     reports.print_report(lines, destination.path)

@@ -14,6 +14,7 @@ import click
 from turboparse import __version__
 from turboparse.errors import TurboparseError
 from turboparse.formats.pipes.failure import mark_failure
+from turboparse.formats.pipes.tuning import tune_process
 
 # By group, each command and its summary. The list must not import them all.
 GROUPS = {
@@ -162,6 +163,7 @@ def fill_closed_streams() -> None:
 
 def main() -> None:
     fill_closed_streams()
+    tune_process()
     # The commands run their own threads; a BLAS pool would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for number in signal.SIGTERM, signal.SIGHUP:

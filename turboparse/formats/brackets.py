@@ -16,8 +16,8 @@ WINDOW = 100  # leaves, within which those with several words must not be the ma
 def read(source: Source) -> Iterator[base.Batch]:
     trees = _Trees(source)
     rest, line, next_try = b"", 1, 0
-    for chunk, _ in source.lines():
-        rest += chunk
+    for chunk, first in source.lines():
+        rest, line = rest + chunk, line if rest else first  # Workers may have read the lines between.
         if len(rest) < min(next_try, limits.MAX_BYTES):
             continue
         runs, rest, line = split_trees(rest, line, at_end=False)

@@ -1,15 +1,20 @@
-"""Sentences in their documents: keeping the start of a document when one is left out."""
+"""Sentences in their documents: a document's fields, and keeping its start when a sentence is left out."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from turboparse.formats.base import Batch, Fault, Item, LeftOut
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
-OPENING = re.compile(rb"(?m)^# ?(newdoc|newpar|meta::|global\.)(?:(?<=[:.])|\b).*\n")
+# What a file or document says once, such as the rules that `encode` has learnt.
+OPENING = re.compile(rb"(?m)^# ?(newdoc|newpar|meta::|global\.|encoding_rules)(?:(?<=[:.])|\b).*\n")
+NEW_DOCUMENT = (
+    rb"# *newdoc(?:[ _]id)? *(?:= *(.*?) *)?\n((?:#.*\n)*)"  # with its id, and the comments after it
+)
 
 
 def left_out_unless(wanted: Callable[[Item], object], batch: Batch) -> Batch:
@@ -35,6 +40,51 @@ def _with_comments(item: Item, lines: list[bytes]) -> Item:
     return item
 
 
+def document_fields(text: bytes) -> bytes | None:
+    """Of the last document that opens in these lines, as comments, each under its short and its full name."""
+    at = len(text)
+    while (at := text.rfind(b"newdoc", 0, at)) >= 0:
+        if found := re.compile(NEW_DOCUMENT).match(text, at := text.rfind(b"\n", 0, at) + 1):
+            names = (b"doc_id", b"newdoc id", b"newdoc_id") if found[1] else ()
+            lines = [b"# %b = %b\n" % (name, found[1]) for name in names]
+            fields = re.findall(rb"(?m)^# *meta::(.*=.*\n)", found[2])
+            return b"".join(lines + [b"# %b# meta::%b" % (field, field) for field in fields])
+    return None
+
+
+class Place(NamedTuple):
+    path: str = ""
+    line: int = 0
+    fields: bytes = b""  # of the document that is open there
+
+
+class Documents:
+    """Follows the input in order, and knows the document of each item in the latest batch."""
+
+    def __init__(self) -> None:
+        self.place = Place()
+        self._fields: dict[int, bytes] = {}
+
+    def follow(self, batch: Batch) -> None:
+        self._fields = {}
+        for entry in batch:
+            at = (
+                entry.error
+                if isinstance(entry, Fault)
+                else entry.sentence
+                if isinstance(entry, Graph)
+                else entry
+            )
+            if (fields := document_fields(_comments(entry))) is None:  # A document ends with its file.
+                fields = (
+                    self.place.fields if at.path == self.place.path and at.line >= self.place.line else b""
+                )
+            self.place, self._fields[id(entry)] = Place(at.path, at.line, fields), fields
+
+    def fields(self, item: Item) -> bytes:
+        return self._fields[id(item)]
+
+
 class Openings:
     """Moves `# newdoc` with its metadata, and `# newpar`, from what is left out to the next that is kept."""
 
@@ -49,7 +99,9 @@ class Openings:
     def keep(self, item: Item) -> Item:
         if self.waiting:
             self._outdate(item)
-            item, self.waiting = _with_comments(item, [line for _, line in self.waiting]), []
+            is_decoded = not isinstance(item, Sentence)
+            lines = [line for key, line in self.waiting if not (is_decoded and key == b"encoding_rules")]
+            item, self.waiting = _with_comments(item, lines), []
         return item
 
     def _outdate(self, entry: Item | Fault) -> list[tuple[bytes, bytes]]:

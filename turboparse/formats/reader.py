@@ -14,7 +14,7 @@ from turboparse.formats.kinds import as_graph, as_sentence, as_tree
 from turboparse.formats.named_columns import PREDICTED_COLUMNS, Names, fault_of, names_in
 from turboparse.formats.naming import file_names, identified
 from turboparse.formats.pipes.bad_bytes import with_faults
-from turboparse.formats.pipes.source import open_source
+from turboparse.formats.pipes.source import Source, open_source
 from turboparse.formats.table import CONLL_FORMATS, format_named
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import Sentence
@@ -40,8 +40,9 @@ class Reader:
         """`shard` is the name that its one file has among those of a larger run."""
         self.paths, self.given_format, self.encoding, self.lenient = paths, format, encoding, lenient
         self.settings = format, encoding, ranges, columns, lenient, or_text
-        self.or_text, self.shard = or_text, shard
+        self.or_text, self.ranges, self.shard = or_text, ranges, shard
         self.notes: set[str] = set()  # what the user has been told
+        self.has_begun = False  # whether it has opened a file
         self.identifies = False  # whether tokens and tagged words get the comments that UD demands
         self.columns = None if columns is None else names_in(columns)
         self._known_format = format if self.columns is None else _format_with(self.columns, format)
@@ -106,19 +107,24 @@ class Reader:
         return map(as_graph, self)
 
     def _read_all(self) -> Generator[Batch, None, None]:
+        self.has_begun = True
         for path, own_name in zip(self.paths, self.names, strict=True):
-            with open_source(path, self.encoding) as source:
-                source.notes, source.columns, source.lenient = self.notes, self.columns, self.lenient
-                source.name, source.is_alone = own_name, len(self.paths) == 1 and self.shard is None
-                if name := self._known_format or detect(source, self.or_text):
-                    self._format = self._format or name
-                    batches: Iterable[Batch] = filter(None, format_named(name).read(source))
-                    if self.identifies and name in ("tokens", "tagged"):
-                        batches = identified(batches, source.document(by_line=True))
-                    for batch in _numbered(batches) if format_named(name).kind == "tree" else batches:
-                        yield (
-                            with_faults(batch, source.encoding or "utf-8") if source.has_bad_bytes else batch
-                        )
+            yield from self._read_file(path, own_name)
+
+    def _read_file(self, path: str, own_name: str) -> Iterator[Batch]:
+        with open_source(path, self.encoding) as source:
+            source.notes, source.columns, source.lenient = self.notes, self.columns, self.lenient
+            source.name, source.is_alone = own_name, len(self.paths) == 1 and self.shard is None
+            if name := self._known_format or detect(source, self.or_text):
+                self._format = self._format or name
+                yield from self._read_source(source, name)
+
+    def _read_source(self, source: Source, format: str) -> Iterator[Batch]:
+        batches: Iterable[Batch] = filter(None, format_named(format).read(source))
+        if self.identifies and format in ("tokens", "tagged"):
+            batches = identified(batches, source.document(by_line=True))
+        for batch in _numbered(batches) if format_named(format).kind == "tree" else batches:
+            yield with_faults(batch, source.encoding or "utf-8") if source.has_bad_bytes else batch
 
 
 def _format_with(columns: Names, format: str | None) -> str:
@@ -154,11 +160,15 @@ def _selected(batches: Iterable[Batch], ranges: list[range]) -> Iterator[Batch]:
 def _numbered(batches: Iterable[Batch]) -> Iterator[Batch]:
     count = 0
     for batch in batches:
-        for number, entry in enumerate(batch, count + 1):
-            if isinstance(entry, Tree):
-                entry.number = number
+        number_trees(batch, count)
         count += len(batch)
         yield batch
+
+
+def number_trees(batch: Batch, before: int) -> None:
+    for number, entry in enumerate(batch, before + 1):
+        if isinstance(entry, Tree):
+            entry.number = number
 
 
 def read(

@@ -248,7 +248,7 @@ class Scope:
         if name in self.edges:
             return self.edges[name], edge_reading(self.text, feature, feature)
         if name in ("meta", "global") and name not in self.nodes:
-            return -1, (Key.METADATA, feature.encode())
+            return -1, self.metadata(feature)
         return self.slot(name), node_reading(self.text, feature, feature)
 
     def values(self, left: Syntax, sign: Token, right: Syntax) -> list[Clause]:
@@ -293,7 +293,11 @@ class Scope:
                 )
             shape = self.shape(found[2])
             return c.none(shape) if found[1] else shape
-        return self.test(test, anchor, (Key.METADATA, name.encode()))
+        return self.test(test, anchor, self.metadata(name))
+
+    def metadata(self, name: Token) -> Reading:
+        self.viewer.follow_documents()
+        return Key.METADATA, name.encode()
 
     def shape(self, name: str) -> Constraint:
         one, other, edge, second, end, second_end = (next(self.slots) for _ in range(6))

@@ -84,13 +84,18 @@ class Commands:
         if name not in self.edges:
             return lambda draft, names: draft.set_value(names[own], reading, value(draft, names))
         if feature == "label":
-            return lambda draft, names: draft.relabel(names[own], value(draft, names) or "_")
+            return lambda draft, names: draft.relabel(names[own], value(draft, names))
         if feature == "enhanced":
             use_enhanced(self.text, feature, self.viewer)
 
         def set_part(draft: SentenceDraft, names: Names) -> None:
             parts = {part: draft.nodes.value(names[own], EDGE_KEYS[part]) for part in PARTS}
-            draft.relabel(names[own], label_from(parts | {str(feature): value(draft, names)}))
+            parts[feature] = new = value(draft, names)
+            if feature == "1" and not new:
+                raise Failure(f"leaves {name}.1 empty, but an edge needs a label")
+            if new and feature in ("1", "2") and ("@" in new or (":" in new and feature == "1")):
+                raise Failure(f"writes {new[:40]!r} to one part of a label; set {name}.label instead")
+            draft.relabel(names[own], label_from(parts))
 
         return set_part
 
@@ -108,6 +113,10 @@ class Commands:
 
     def del_feat(self, target: Syntax) -> Command:
         name, feature = target.children
+        if name in self.edges and feature in ("1", "label"):
+            raise self.text.error(
+                feature, f"an edge needs a label; set {name}.{feature}, or use del_edge {name}"
+            )
         return self.setter(name, feature, lambda draft, names: None)
 
     def label(self, arrow: Syntax, at: Token) -> Command:

@@ -88,6 +88,15 @@ LEFT_OUT = {
 
 COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS}
 NODE_KEYS = COLUMNS | {"deprel": Key.RELATION, "frame": Key.FRAME}
+MISTAKES = {name: f"write {name}" for name in [*COLUMNS, "deprel"]} | {
+    "pos": "write upos or xpos",
+    "word": "write form",
+    "id": "write X << Y or delta(X,Y)",
+    "head": "write an edge, such as H -> X",
+    "deps": "write an edge, such as H -[E:obj]-> X",
+    "feats": "name an item, such as Case",
+    "misc": "name an item, such as SpaceAfter",
+}
 EDGE_KEYS = {"label": Key.EDGE_LABEL, "1": Key.EDGE_TYPE, "2": Key.EDGE_SUBTYPE, "deep": Key.EDGE_DEEP}
 EDGE_KEYS["enhanced"] = Key.EDGE_ENHANCED
 
@@ -106,6 +115,9 @@ def node_reading(text: Text, at: int | Token, name: str) -> Reading:
         raise text.unsupported(at, f"the feature {name} is", "use form")
     if name == "position":
         raise text.unsupported(at, "the feature position is", "use X << Y or delta(X,Y)")
+    if name not in NODE_KEYS and (name.islower() or name.isupper()) and (meant := MISTAKES.get(name.lower())):
+        cause = f"{name} is taken for an item of FEATS or MISC; for the column, {meant}"
+        logging.getLogger("turboparse").warning("%s", text.error(at, cause))
     return NODE_KEYS.get(name, Key.FEATURE), re.sub(r"(?<=[^_])__(\w+)$", r"[\1]", name).encode()
 
 

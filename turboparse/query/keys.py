@@ -1,7 +1,9 @@
 """The keys of `--by`: what to read from a match."""
 
+import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from turboparse.formats import as_sentence
@@ -22,6 +24,7 @@ class Found(NamedTuple):
     item: Sentence | Graph | Tree
     nodes: Nodes
     match: Match
+    document: bytes  # its fields
 
 
 Getter = Callable[[Found], object]  # None where it is undefined
@@ -49,7 +52,10 @@ def compile_key(key: Text, pattern: Pattern, viewer: Viewer, number: int) -> Get
     if text[:1] == "%" and (place := pattern.texts.get(text[1:])) is not None:
         return lambda found: found.match[place]
     if (parts := re.fullmatch(r"(meta|global)\.(.+)", text)) and parts[1] not in pattern.nodes:
-        return lambda found: _metadata(found.item, parts[2])
+        viewer.follow_documents()
+        return partial(
+            _metadata, parts[2], re.compile(rb"(?m)^# %b *=(.*)" % re.escape(os.fsencode(parts[2])))
+        )
     if re.fullmatch(rf"{NAME}(#{NAME})+", text):
         places = {name: node(name) for name in text.split("#")}
         return lambda found: _order(found, places)
@@ -95,8 +101,11 @@ def _grew_key(key: Text, pattern: Pattern, node: Callable[[str], int]) -> Getter
     return first_defined
 
 
-def _metadata(item: Sentence | Graph | Tree, name: str) -> str | None:
-    return as_sentence(item).comment(name) if len(item) else None
+def _metadata(name: str, field: re.Pattern[bytes], found: Found) -> str | None:
+    """The sentence's own comment, or else its document's field."""
+    if (own := as_sentence(found.item).comment(name) if len(found.item) else None) is not None:
+        return own
+    return line[1].decode().strip() if (line := field.search(found.document)) else None
 
 
 def _order(found: Found, places: dict[str, int]) -> str:

@@ -9,7 +9,7 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from cython.operator cimport dereference
 from libc.stdlib cimport strtod
 from libc.string cimport memchr
-from libcpp.deque cimport deque
+from libcpp.list cimport list as linked_list
 from libcpp.map cimport map as sorted_map
 from libcpp.string cimport string
 from libcpp.unordered_map cimport unordered_map
@@ -17,7 +17,8 @@ from libcpp.vector cimport vector
 
 from turboparse.treebank.fields cimport next_part, same, starts_with
 from turboparse.treebank.sentence cimport (
-    COLUMNS, DEPREL, DEPS, FEATS, FORM, HEAD, LEMMA, MISC, Field, Sentence, Words, field, is_blank,
+    COLUMNS, DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, Field, Sentence, Words, field, is_blank,
+    rewrite,
 )
 
 include "nodes.pxi"
@@ -139,6 +140,7 @@ cdef class Matcher:
     cdef list askers
     cdef int start, node_count, identity, first_text
     cdef vector[int] slots, shown, key
+    cdef vector[int] demands  # the tests of a column or a label that every match passes
     cdef View* view
     cdef View own
     cdef long long steps, stamp, cached_bytes
@@ -163,19 +165,33 @@ cdef class Matcher:
         self.node_count, self.identity = program.node_count, program.identity
         self.first_text = program.first_text
         self.key.resize(self.identity)
+        step = &self.code[self.start]
+        while step.operation != EMIT and step.operation != EITHER:
+            if step.operation == TEST and not step.low and (step.kind < COLUMNS or step.kind == EDGE_LABEL):
+                self.demands.push_back(step - self.code.data())
+            step = &self.code[step.after]
 
-    def count(self, list sources not None, int layers, size_t most=MAX_MATCHES + 1):
+    def count(self, list sources not None, int layers, size_t most=MAX_MATCHES + 1, documents=()):
         """How many matches each has, up to `most`."""
         cdef vector[PyObject*] pointers
         cdef vector[int] counts
-        held = tuple(sources)
+        cdef vector[Field] fields
+        cdef bytes document
+        held, documents = tuple(sources), tuple(documents)
+        for document in documents:
+            fields.push_back(Field(document, len(document)))
+        fields.resize(len(held), UNDEFINED)
         for source in held:
             check_source(source)
             pointers.push_back(<PyObject*>source)
         self.most, self.wants_rows = most, False
         with nogil:
             for self.current in range(<Py_ssize_t>pointers.size()):
+                if layers == MAIN and self.is_hopeless(pointers[self.current]):
+                    counts.push_back(0)
+                    continue
                 load(&self.own, pointers[self.current], layers)
+                self.own.document = fields[self.current]
                 self.search(&self.own, 0)
                 counts.push_back(self.found.size())
         self.found.clear()
@@ -195,6 +211,20 @@ cdef class Matcher:
                 for at in range(self.first_text, self.shown.size()):
                     row[at] = texts.get(row[at])
         return rows
+
+    cdef bint is_hopeless(self, PyObject* source) noexcept nogil:
+        """Whether a sentence lacks a value that the pattern demands, and has no bad head to report."""
+        cdef int at, column
+        cdef const vector[string]* values
+        if <void*>source.ob_type != <void*>Sentence:
+            return False
+        cdef const Words* words = &(<Sentence>source).words
+        for at in self.demands:
+            column = DEPREL if self.code[at].kind == EDGE_LABEL else self.code[at].kind
+            values = &self.code[at].values
+            if not has_any(words, column, values[0]) and not has_any(ANCHOR_WORDS, column, values[0]):
+                return has_good_heads(words)
+        return False
 
     cdef int search(self, View* view, long long steps) except -1 nogil:
         self.view, self.steps = view, steps
@@ -269,13 +299,7 @@ cdef class Matcher:
 
     cdef inline bint test(self, const Instruction* step) except -1 nogil:
         cdef Field value = value_of(self.view, self.slots[step.one], step.kind, step.name)
-        cdef size_t at
-        if value.size < 0:
-            return False
-        for at in range(step.values.size()):
-            if same(value, Field(step.values[at].data(), step.values[at].size())):
-                return not step.low
-        return step.low
+        return value.size >= 0 and is_among(value, step.values) != step.low
 
     cdef int ask(self, Instruction* step, int at) except -1 nogil:
         cdef Field value = value_of(self.view, self.slots[step.one], step.kind, step.name)

@@ -29,13 +29,14 @@ cdef struct Edge:
 
 cdef cppclass View:
     const Words* words
+    Field document  # comment lines that count where the sentence's own do not
     vector[Node] nodes
     vector[Links] links
     vector[Edge] edges
     vector[int] order, leaves
     vector[Field] functions
-    deque[string] texts  # what the input does not hold; a deque moves nothing
-    deque[vector[int]] offsets
+    linked_list[string] texts  # what the input does not hold; a list moves nothing
+    linked_list[vector[int]] offsets
 
 cdef Field UNDEFINED = Field(NULL, -1)
 cdef Sentence ANCHOR = Sentence(b"1\t__0__\t_\t_\t_\t_\t_\t_\t_\t_\n")
@@ -291,6 +292,7 @@ cdef int load_sentence(View* view, const Words* words, int layers) except -1 nog
     if layers == DEPS_AS_MAIN:
         load_deps(view, MAIN)
     if view.edges.empty():
+        view.edges.reserve(words.count)
         for word in range(words.count):
             head = field(words, word, HEAD)
             source = whole_number(head)

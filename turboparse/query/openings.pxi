@@ -22,6 +22,8 @@ cdef int openings(const Words* words) noexcept nogil:
             found |= OTHER_OPENING if name.size != 6 else 0
         elif starts_with(line, b"meta::", 6) or starts_with(line, b"global.", 7):
             found |= OTHER_OPENING
+        elif starts_with(line, b"encoding_rules", 14):
+            found |= OTHER_OPENING
     return found
 
 

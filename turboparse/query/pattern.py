@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import Item, Reader, as_graph, as_sentence
+from turboparse.formats.documents import Documents
 from turboparse.formats.kinds import has_predicate_columns
 from turboparse.query.constraints import MAX_INSTRUCTIONS, Constraint, Program, assemble
-from turboparse.query.matcher import MAX_MATCHES, Arcs, Layer, Matcher, Nodes, Phrases, Refusal
+from turboparse.query.matcher import MAX_MATCHES, Arcs, Layer, Matcher, Phrases, Refusal
 from turboparse.query.syntax import Text
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import Sentence
@@ -72,6 +73,14 @@ class Viewer:
         self.layers = int(Layer.DEPS_AS_MAIN if graphs else Layer.MAIN)
         self.needs_heads = self.needs_functions = False
         self.head_rules: HeadRules | None = None
+        self.documents: Documents | None = None
+
+    def follow_documents(self) -> None:
+        self.documents = self.documents or Documents()
+
+    def document(self, item: Item) -> bytes:
+        """Its fields, for an item of the batch at hand."""
+        return self.documents.fields(item) if self.documents else b""
 
     def choose_heads(self, reader: Reader, heads: str | None) -> None:
         if heads and self.is_grew:
@@ -127,13 +136,11 @@ class Viewer:
     def counts(
         self, pattern: Pattern, items: Sequence[Item], sources: list[Any], most: int = ALL
     ) -> list[int]:
+        documents = map(self.documents.fields, items) if self.documents else ()
         try:
-            return pattern.matcher.count(sources, self.layers, most)
+            return pattern.matcher.count(sources, self.layers, most, documents)
         except Refusal as refusal:
             raise refused(items[pattern.matcher.current], refusal) from None
-
-    def nodes(self, source: Sentence | Arcs | Phrases) -> Nodes:
-        return Nodes(source, self.layers)
 
 
 WRONG_KIND = {

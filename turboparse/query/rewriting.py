@@ -10,6 +10,7 @@ from typing import Any
 from turboparse.formats import Item, Reader
 from turboparse.formats.base import Batch, LeftOut
 from turboparse.formats.objects import ItemReader
+from turboparse.formats.pipes.work import Work
 from turboparse.query import streams
 from turboparse.query.matcher import Refusal
 from turboparse.query.pattern import Viewer, name_of, refused
@@ -24,7 +25,7 @@ class Rewriting:
     """A function over batches. With `verbatim`, trees that no rule touches keep their layout."""
 
     def __init__(self, text: Text, graphs: bool = False) -> None:
-        self.viewer, self.verbatim = Viewer(text.is_grew(), graphs), False
+        self.text, self.viewer, self.verbatim = text, Viewer(text.is_grew(), graphs), False
         self.draft: Any
         if self.viewer.is_grew:
             from turboparse.query.grew_rules import compile_rules
@@ -38,6 +39,14 @@ class Rewriting:
             self.draft, (self.rules, self.plan) = TreeDraft, compile_script(text, self.viewer)
         self.counts = Counter({rule.name: 0 for rule in self.rules})
         self._lock = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker compiles the rules again."""
+        state = {"viewer": self.viewer, "verbatim": self.verbatim, "counts": self.counts}
+        return Rewriting, (self.text, self.viewer.graphs), state
+
+    def work(self) -> Work:
+        return Work(self, self.counts, self.viewer.documents)
 
     def __call__(self, items: list[Item]) -> Batch:
         sources, places = self.viewer.sources(items), range(len(items))
@@ -73,5 +82,5 @@ class Edited(ItemReader):
     """`counts` has each rule's applications in what has been read so far."""
 
     def __init__(self, rewriting: Rewriting, reader: Reader, threads: int) -> None:
-        super().__init__(streams.items(rewriting, reader, threads), reader.format)
+        super().__init__(streams.items(rewriting.work(), reader, threads), reader.format)
         self.counts = rewriting.counts

@@ -1,6 +1,7 @@
 """Rules of either language, and the strategies that apply them to one sentence."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from turboparse.formats import Item
@@ -45,9 +46,14 @@ class Plan(NamedTuple):
 def checked(value: str) -> str:
     if len(value) > MAX_VALUE:
         raise Failure(f"makes a value of over {MAX_VALUE:,} characters, the limit; it may never end")
-    if not value or "\t" in value or "\n" in value or "\r" in value:
+    if not value or "\t" in value or "\n" in value or "\r" in value or "\0" in value:
         raise Failure(f"writes {value[:40]!r}, but a value cannot be empty or hold a tab or line break")
     return value
+
+
+@cache
+def _limit(nodes: int) -> int:
+    return min(SPARE + PER_NODE * max(nodes, 1), WORK // max(nodes, 1))
 
 
 class Run:
@@ -56,8 +62,7 @@ class Run:
     def __init__(self, open_draft: Callable[[], Draft]) -> None:
         self.open_draft, self.draft = open_draft, open_draft()
         self.applied: list[tuple[Rule, Match]] = []
-        size = max(len(self.draft.nodes), 1)
-        self.limit = self.left = min(SPARE + PER_NODE * size, WORK // size)
+        self.limit = self.left = _limit(len(self.draft.nodes))
 
     def follow(self, plan: Plan | Rule) -> bool:
         """Whether it is productive. If not, the draft is as it was."""

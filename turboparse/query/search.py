@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from turboparse.errors import TurboparseError
 from turboparse.formats import Item, Reader, as_sentence, marks
 from turboparse.formats.base import Batch, LeftOut
+from turboparse.formats.pipes.work import Work
 from turboparse.query.keys import UNDEFINED, Found, compile_key, sub_request
 from turboparse.query.matcher import Nodes, Refusal, worth_passing_on
 from turboparse.query.pattern import ALL, Match, Viewer, refused
@@ -17,7 +19,8 @@ from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import FORM, Sentence
 from turboparse.treebank.tree import Tree
 
-MARKED_FORMATS = ("conllu", "conllup", "sdp", "brackets", "psd", "discbracket", "export")
+MARKED_FORMATS = ("conllu", "conllup", "sdp", "brackets", "psd", "discbracket", "export", "jsonl")
+MANY_LINES = 100  # of one sentence
 
 
 class Line(NamedTuple):
@@ -41,6 +44,7 @@ class Search:
         marks: bool = True,
     ) -> None:
         self.viewer, self.invert, self.marks = Viewer(text.is_grew(), graphs), invert, marks and not invert
+        self._arguments = text, by, invert, graphs
         keys = [Text(key, f"--by {key}") for key in by]
         if self.viewer.is_grew:
             from turboparse.query.grew import compile_request
@@ -56,6 +60,14 @@ class Search:
         self._edge_places = [*self.pattern.edges.values(), *unnamed]
         self.getters = [compile_key(key, self.pattern, self.viewer, at) for at, key in enumerate(keys)]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker compiles the pattern again."""
+        return Search, self._arguments, {"viewer": self.viewer, "marks": self.marks}
+
+    def work(self, transform: Callable[[list[Item]], Sequence[Any]] | None = None) -> Work:
+        """By default, that of keeping sentences."""
+        return Work(transform or self, documents=self.viewer.documents)
+
     def prepare(self, reader: Reader, heads: str | None = None, format: str | None = None) -> None:
         """`format` is the output's."""
         self.viewer.choose_heads(reader, heads)
@@ -66,8 +78,8 @@ class Search:
         counts = self.viewer.counts(self.pattern, items, sources, 1 if self.invert else most)
         return sources, [1 - count for count in counts] if self.invert else counts
 
-    def _matches(self, item: Item, source: Any) -> tuple[Nodes, list[Match]]:
-        nodes = self.viewer.nodes(source)
+    def _matches(self, item: Item, source: Any, document: bytes) -> tuple[Nodes, list[Match]]:
+        nodes = Nodes(source, self.viewer.layers, document)
         try:
             return nodes, self.pattern.matcher.matches(nodes)
         except Refusal as refusal:
@@ -81,8 +93,12 @@ class Search:
             item = items[at]
             if not counts[at]:
                 batch.append(LeftOut.of(item))
+            elif self.marks:
+                batch.append(
+                    self._marked(item, *self._matches(item, sources[at], self.viewer.document(item)))
+                )
             else:
-                batch.append(self._marked(item, *self._matches(item, sources[at])) if self.marks else item)
+                batch.append(item)
         return batch
 
     def _marked(self, item: Item, nodes: Nodes, matches: list[Match]) -> Item:
@@ -103,40 +119,52 @@ class Search:
 
     def count(self, reader: Reader, threads: int = 1, skip: bool = False) -> int:
         """The number of matches; or if inverted, of sentences without any."""
-        return sum(results(lambda items: [sum(self._counts(items, ALL)[1])], reader, threads, skip))
+        return sum(results(self.work(self._total), reader, threads, skip))
+
+    def _total(self, items: list[Item]) -> list[int]:
+        return [sum(self._counts(items, ALL)[1])]
 
     def table(self, reader: Reader, threads: int = 1, skip: bool = False) -> dict[tuple[str, ...], int]:
         """How many matches have each combination of the keys' values, the commonest first."""
-
-        def tally(items: list[Item]) -> list[Counter[tuple[str, ...]]]:
-            values = ([get(found) for get in self.getters] for found in self._found(items))
-            return [Counter(tuple(UNDEFINED if one is None else str(one) for one in row) for row in values)]
-
         total: Counter[tuple[str, ...]] = Counter()
-        for part in results(tally, reader, threads, skip):
+        for part in results(self.work(self._tally), reader, threads, skip):
             total.update(part)
         return dict(sorted(total.items(), key=lambda row: (-row[1], row[0])))
+
+    def _tally(self, items: list[Item]) -> list[Counter[tuple[str, ...]]]:
+        values = ([get(found) for get in self.getters] for found in self._found(items))
+        return [Counter(tuple(UNDEFINED if one is None else str(one) for one in row) for row in values)]
 
     def _found(self, items: list[Item]) -> Iterator[Found]:
         for item, source, count in zip(items, *self._counts(items, 1), strict=True):
             if count:
-                nodes, matches = self._matches(item, source)
+                nodes, matches = self._matches(item, source, document := self.viewer.document(item))
                 subject = self.viewer.subject(item)
-                yield from (Found(subject, nodes, match) for match in matches)
+                yield from (Found(subject, nodes, match, document) for match in matches)
 
     def concordance(
         self, reader: Reader, context: int, threads: int = 1, skip: bool = False
     ) -> Iterator[Line]:
-        """The lines are made as they are asked for, since one sentence may have very many."""
+        for result in results(self.work(partial(self._listed, context)), reader, threads, skip):
+            if isinstance(result, list):
+                yield from map(Line._make, result)
+            else:
+                yield from self._lines(context, *result)
 
-        def matching(items: list[Item]) -> list[tuple[Item, Any]]:
-            found = zip(items, *self._counts(items, ALL), strict=True)
-            return [(item, source) for item, source, count in found if count]
+    def _listed(self, context: int, items: list[Item]) -> list[Any]:
+        """For each sentence its lines; or, if they are many, what to make them from as they are asked for."""
+        listed: list[Any] = []
+        for item, count in zip(items, self._counts(items, ALL)[1], strict=True):
+            if count:
+                later = item, self.viewer.document(item)
+                listed.append(later if count > MANY_LINES else list(map(tuple, self._lines(context, *later))))
+        return listed
 
-        for item, source in results(matching, reader, threads, skip):
-            nodes, matches = self._matches(item, source)
-            line = self._liner(item if isinstance(item, Tree) else as_sentence(item), nodes, context)
-            yield from map(line, matches)
+    def _lines(self, context: int, item: Item, document: bytes) -> Iterator[Line]:
+        nodes, matches = self._matches(item, self.viewer.source(item), document)
+        return map(
+            self._liner(item if isinstance(item, Tree) else as_sentence(item), nodes, context), matches
+        )
 
     def _liner(self, item: Sentence | Tree, nodes: Nodes, context: int) -> Callable[[Match], Line]:
         """In the middle is the root's phrase or the first node's word. Other nodes are in brackets."""

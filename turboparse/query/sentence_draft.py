@@ -1,5 +1,7 @@
 """A sentence or graph while Grew's commands change it, and its way back to lines."""
 
+import re
+from functools import lru_cache
 from typing import Any
 
 from turboparse.formats import Item, as_sentence
@@ -19,6 +21,15 @@ MISC_FEATURES = frozenset(
     b"SpaceAfter SpacesAfter SpacesBefore Translit LTranslit Gloss MGloss MSeg Lang OrigLang CorrectForm "
     b"CorrectSpaceAfter Entity Bridge SplitAnte NER TokenRange LId Note Cxn CxnElt".split()
 )
+SPACE, NO_TYPE = re.compile(r"\s"), re.compile(r"(E:)?_?[:@].|E:_$")
+
+
+@lru_cache(maxsize=1024)
+def _lacks_type(label: str) -> bool:
+    """Refuses a label that no later command could complete."""
+    if SPACE.search(checked(label)):
+        raise Failure(f"writes {label[:40]!r}, which cannot be a label")
+    return NO_TYPE.match(label) is not None
 
 
 class SentenceDraft:
@@ -27,9 +38,10 @@ class SentenceDraft:
         self.item, self.layers = item if is_plain else viewer.subject(item), viewer.layers
         self.sentence = sentence = self.item if isinstance(self.item, Sentence) else as_sentence(self.item)
         self.is_graph = sentence is not self.item
-        self.nodes = Nodes(viewer.source(self.item) if self.is_graph else sentence, self.layers)
+        source = viewer.source(self.item) if self.is_graph else sentence
+        self.nodes = Nodes(source, self.layers, viewer.document(item))
         self.in_deps = viewer.graphs and not self.is_graph
-        self.changed = False
+        self.changed = self.may_lack_type = False
         self.relabelled: set[tuple[int, int]] = set()  # targets and layers; `rehung` are among them
         self.rehung: set[int] = set()
         self.order: list[int] | None = None  # once it has changed
@@ -60,8 +72,10 @@ class SentenceDraft:
         key, name = reading
         if self.nodes.value(self.word(node), key, name) == (value and checked(value)):
             return
-        if key in (UPOS, XPOS) and " " in (value or ""):
-            raise Failure(f"writes {(value or '')[:40]!r}, but a tag has no space")
+        if value and key in (UPOS, XPOS, Key.FRAME) and SPACE.search(value):
+            raise Failure(f"writes {value[:40]!r}, but a tag or frame has no space")
+        if value and value != value.strip():
+            raise Failure(f"writes {value[:40]!r}, but a value cannot start or end with a space")
         if key < COLUMNS:
             value = "_" if value is None else checked(value)
             self.changed |= self.nodes.column(node, key) != value
@@ -85,12 +99,16 @@ class SentenceDraft:
             items = self.items(node, own)
             later = (at for at, item in enumerate(items) if item.partition("=")[0].lower() > feature.lower())
             at = next(later, len(items))
+        if value and own == FEATS and ("=" in value or SPACE.search(value)):
+            remedy = "a new feature that starts with a small letter goes to MISC, which can"
+            raise Failure(f"writes {value[:40]!r} to {feature}, but FEATS can hold no space or =; {remedy}")
         items[at:at] = [] if value is None else [f"{feature}={value}"]
         self.nodes.set_column(node, own, "|".join(items) or "_")
 
     def layer_of(self, label: str) -> int:
         layer = ENHANCED if self.layers & ENHANCED and label.startswith("E:") else MAIN
-        if " " in checked(label) or (("|" in label or label == "E:") and (layer == ENHANCED or self.in_deps)):
+        self.may_lack_type |= _lacks_type(label)
+        if (layer == ENHANCED or self.in_deps) and ("|" in label or label == "E:"):
             raise Failure(f"writes {label[:40]!r}, which cannot be a label")
         return layer
 
@@ -164,6 +182,10 @@ class SentenceDraft:
         return "." in self.nodes.column(node, ID)
 
     def fault(self) -> str | None:
+        for node, layer in sorted(self.relabelled) if self.may_lack_type else ():
+            for _, label in self.incoming(node, layer):
+                if NO_TYPE.match(label):
+                    return f"the label {label[:40]!r} lacks its first part"
         if self.order is not None:
             if all(map(self.is_empty_node, self.order[1:])):
                 return "it has no words"
@@ -192,8 +214,7 @@ class SentenceDraft:
 
     def result(self) -> Item:
         if self.order is None and self.layers == MAIN and not self.is_graph:  # the usual case, quickly
-            old, block = self.sentence, self.nodes.block([node for node, _ in self.relabelled])
-            return Sentence(block, old.path, old.line, old.native)
+            return self.nodes.sentence(tuple([node for node, _ in self.relabelled]))
         sentence, names = renumbered(self)
         return self._graph(self.item, sentence, names) if isinstance(self.item, Graph) else sentence
 

@@ -2,8 +2,11 @@
 
 import os
 import re
+import sys
+import zlib
 from collections.abc import Callable
 from functools import cache, partial
+from importlib.util import cache_from_source
 from typing import Any, NamedTuple
 
 import regex
@@ -88,7 +91,8 @@ class Text(NamedTuple):
         self, grammar: str, names: dict[str, str], at: int, rest: str, wanted: Any
     ) -> PatternError:
         plain = {one.name: f"'{one.pattern.value}'" for one in _parser(grammar).terminals}
-        choices = sorted({(plain | names | {"$END": "the end"}).get(name, "") for name in wanted} - {""})
+        said = ((plain | names | {"$END": "the end"}).get(name, "") for name in wanted)
+        choices = sorted({choice for one in said for choice in re.split("(?<='), (?=')", one)} - {""})
         expected = " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]]))
         found = repr(rest.split()[0][:20]) if rest.strip() else "the end"
         return self.error(at, f"expected {expected}, but found {found}")
@@ -106,7 +110,10 @@ class Text(NamedTuple):
 
 @cache
 def _parser(grammar: str) -> Lark:
-    return Lark(grammar, parser="lalr")
+    """Building one takes longer than many a search, so it is kept with this module's bytecode, like that."""
+    path = f"{cache_from_source(__file__).removesuffix('pyc')}{zlib.crc32(grammar.encode()):08x}.lark"
+    is_kept = os.path.exists(path) or not sys.dont_write_bytecode
+    return Lark(grammar, parser="lalr", cache=is_kept and path)
 
 
 def in_time(method: Callable[..., Any], *arguments: Any) -> Any:

@@ -6,7 +6,6 @@ from itertools import count
 
 from lark import Token
 
-from turboparse.formats.leaves import PENN_ESCAPES
 from turboparse.query.constraints import (
     Constraint,
     all_of,
@@ -24,6 +23,7 @@ from turboparse.query.constraints import (
 )
 from turboparse.query.matcher import Comparison, Key, Move, Nodes, Phrases, Quantity
 from turboparse.query.pattern import Pattern, Viewer
+from turboparse.query.spellings import in_either_spelling, plain
 from turboparse.query.syntax import MAX_NODES, Syntax, Text, asker
 
 LITERAL = r"""(?:PRP|WP)\$|[^\s()\/|@!#%&=?\[\]><~.,$:{};"]+"""
@@ -81,7 +81,6 @@ for _sign, _down, _up in (
     WALKS |= {f"<{_sign}": (_down, Move.STOP), f"<<{_sign}": (_down, _down)}
     WALKS |= {f">{_sign}": (_up, Move.STOP), f">>{_sign}": (_up, _up)}
 LABEL, CATEGORY, WITH_FUNCTION = (Key.LABEL, b""), (Key.CATEGORY, b""), (Key.WITH_FUNCTION, b"")
-ESCAPES = {escape: plain for plain, escape in PENN_ESCAPES.items()} | {"-LRB-": "(", "-RRB-": ")"}
 
 
 def compile_tregex(text: Text, viewer: Viewer, start: int = 0, end: int | None = None) -> Pattern:
@@ -162,20 +161,21 @@ class _Compiler:
                 tests += map(search, readings)
             else:
                 label = re.sub(r"\\(.)", r"\1", label[1:-1]) if label[0] == '"' else label
-                literals += {_category(label) if basic else label, ESCAPES.get(label, label)}
+                literals += {_category(label) if basic else label, plain(label)}
         return any_of(*(among(slot, reading, literals) for reading in readings if literals), *tests)
 
     def searcher(
         self, at: int, expression: str, groups: list[Token], slot: int
     ) -> Callable[[tuple[int, bytes]], Constraint]:
         compiled, captures = self.text.regex(at, expression), []
+        search = in_either_spelling(expression, compiled.search)
         for group in groups:
             number, variable = group[1:].split("%")
             if int(number) > compiled.groups:
                 raise self.text.error(group, f"the regular expression has no group {number}")
             capture = self.variables.setdefault(variable, next(self.slots))
-            captures.append((asker(compiled.search, int(number)), capture))
-        captures = captures or [(asker(compiled.search), -1)]
+            captures.append((asker(search, int(number)), capture))
+        captures = captures or [(asker(search), -1)]
         return lambda reading: all_of(*(ask(slot, reading, *capture) for capture in captures))
 
     def naming(self, name: Token | None, slot: int) -> Constraint:

@@ -8,9 +8,10 @@ from lark import Token
 
 from turboparse.query.pattern import Pattern, Viewer, named
 from turboparse.query.rules import Failure, Plan, Rule, checked
+from turboparse.query.spellings import in_either_spelling, plain, with_round_brackets
 from turboparse.query.syntax import Syntax, Text, in_time
 from turboparse.query.tree_draft import Node, TreeDraft
-from turboparse.query.tregex import ESCAPES, compile_tregex
+from turboparse.query.tregex import compile_tregex
 
 GRAMMAR = r"""
 start: _operation+
@@ -112,7 +113,7 @@ class _Operations:
             token, *children = [part] if isinstance(part, Token) else part.children
             label, is_foot, name = re.fullmatch(r"(.+?)((?<!\\)@)?(?:(?<!\\)=(\w+))?", token).groups()  # type: ignore[union-attr]
             label, is_word = re.sub(r"\\(.)", r"\1", label), isinstance(part, Token) and not is_foot
-            node = Node(ESCAPES[label] if is_word and label in ("-LRB-", "-RRB-") else label, is_word)
+            node = Node(with_round_brackets(label) if is_word else label, is_word)
             node.adopt(list(map(build, children)))
             own.extend((each, node) for each in (is_foot, name) if each)
             return node
@@ -214,6 +215,7 @@ class _Operations:
                 expression and int(group or 0) > expression.groups
             ):
                 raise self.text.error(label, f"there is no group {group or variable}")
+        search = expression and in_either_spelling(parts[0], expression.search)
 
         def relabel(draft: TreeDraft, names: Names) -> None:
             def replacement(found: Any) -> str:
@@ -225,7 +227,11 @@ class _Operations:
                 )
 
             target = _node(names, own)
-            new = in_time(expression.sub, replacement, target.label) if expression else fixed
+            new = target.label if expression else fixed
+            if expression and search and (found := in_time(search, target.label)):
+                new = in_time(expression.sub, replacement, found.string)
+                new = new if found.string == target.label else plain(new)
+            new = with_round_brackets(new) if target.is_word else new
             target.label = new if new == target.label else checked(new)
 
         return relabel

@@ -21,8 +21,8 @@ cdef inline Field stripped(Field text) noexcept nogil:
     return text
 
 
-cdef Field metadata(const Words* words, const string& name) noexcept nogil:
-    cdef Field rest = Field(words.text, words.starts[0]), line
+cdef Field metadata(Field rest, const string& name) noexcept nogil:
+    cdef Field line
     while rest.size > 0 and rest.text[0] == c"#":
         line = next_part(&rest, c"\n")
         line = Field(line.text + 1, line.size - 1)
@@ -76,7 +76,8 @@ cdef inline Field value_of(View* view, int index, int key, const string& name) n
             return UNDEFINED
         return found
     if key == METADATA:
-        return metadata(view.words, name)
+        found = metadata(Field(view.words.text, view.words.starts[0]), name)
+        return found if found.size >= 0 else metadata(view.document, name)
     if key == RELATION:
         edge = node.incoming
         while edge >= 0 and view.edges[edge].layer != MAIN:
@@ -84,6 +85,34 @@ cdef inline Field value_of(View* view, int index, int key, const string& name) n
         return view.edges[edge].label if edge >= 0 else UNDEFINED
     found = feature(column_of(node, FEATS), name)
     return found if found.size >= 0 else feature(column_of(node, MISC), name)
+
+
+cdef inline bint is_among(Field value, const vector[string]& values) noexcept nogil:
+    cdef size_t at
+    cdef Field other
+    for at in range(values.size()):
+        # Few values pass the first test, so that the processor guesses it right.
+        other = as_field(&values[at])
+        if (value.size == other.size) & (not value.size or value.text[0] == other.text[0]):
+            if same(value, other):
+                return True
+    return False
+
+
+cdef bint has_any(const Words* words, int column, const vector[string]& values) noexcept nogil:
+    cdef int word
+    for word in range(words.count):
+        if is_among(field(words, word, column), values):
+            return True
+    return False
+
+
+cdef bint has_good_heads(const Words* words) noexcept nogil:
+    cdef int word
+    for word in range(words.count):
+        if not 0 <= whole_number(field(words, word, HEAD)) <= words.count:
+            return False
+    return True
 
 
 cdef inline str decoded(Field value):
@@ -95,12 +124,14 @@ cdef class Nodes:
     """One sentence, graph or tree. The first two can change, and nodes and edges keep their numbers."""
 
     cdef View view
-    cdef object source
+    cdef object source, document
+    cdef unsigned set_columns  # a bit for each
     cdef public long long steps  # of all its searches
 
-    def __cinit__(self, source, int layers=MAIN):
+    def __cinit__(self, source, int layers=MAIN, bytes document not None=b""):
         check_source(source)
-        self.source = source
+        self.source, self.document = source, document
+        self.view.document = Field(document, len(document))
         load(&self.view, <PyObject*>source, layers)
 
     def __len__(self):
@@ -187,6 +218,7 @@ cdef class Nodes:
         cdef string row
         if column >= COLUMNS or not value or "\t" in value or "\n" in value:
             raise ValueError("a column needs a value with no tab or line break")
+        self.set_columns |= 1 << column
         cdef int after = node.starts[column + 1] - 1
         row.append(node.text + node.starts[0], node.starts[column] - node.starts[0])
         row.append(text.text, text.size).append(node.text + after, node.starts[<int>COLUMNS] - after)
@@ -209,23 +241,41 @@ cdef class Nodes:
         self.view.order = order
         number_nodes(&self.view)
 
-    def block(self, changed=()):
-        """The sentence's lines as they are now. The `changed` words take HEAD and DEPREL from their edges."""
-        cdef Edge* edge
-        for target in changed:
-            edge = &self.view.edges.at(self.edges(target, False).pop())
-            if whole_number(column_of(self.word(target), HEAD)) != edge.source:
-                self.set_column(target, HEAD, str(edge.source))
-            self.set_column(target, DEPREL, decoded(edge.label))
+    def sentence(self, tuple changed=()):
+        """As it is now. The `changed` words take HEAD and DEPREL from their edges."""
         self.word(0)
-        cdef const Words* words = self.view.words
-        cdef const Node* node
+        cdef Sentence old = <Sentence?>self.source
+        cdef vector[Field] fields
+        cdef const Field* columns[COLUMNS]
+        cdef vector[int] starts
         cdef string block
-        cdef int word, copied = 0
-        for word in range(words.count):
-            node = &self.view.nodes[word + 1]
-            if node.text != words.text:
-                block.append(words.text + copied, words.starts[word * (COLUMNS + 1)] - copied)
-                block.append(node.text, node.starts[<int>COLUMNS])
-                copied = words.starts[word * (COLUMNS + 1) + COLUMNS]
-        return block.append(words.text + copied, words.size - copied)
+        cdef int column, count = old.words.count
+        cdef size_t word
+        cdef Edge* edge
+        for word in changed:
+            edge = self.last_edge_into(word)
+            if whole_number(column_of(self.word(word), HEAD)) != edge.source:
+                self.set_column(word, HEAD, str(edge.source))
+            self.set_columns |= 1 << DEPREL
+        fields.reserve(count * COLUMNS)  # so that none moves
+        for column in range(COLUMNS):
+            columns[column] = NULL
+            if column != ID and self.set_columns >> column & 1:
+                columns[column] = fields.data() + fields.size()
+                for word in range(<size_t>count):
+                    fields.push_back(column_of(&self.view.nodes[word + 1], column))
+        for word in changed:
+            edge = self.last_edge_into(word)
+            fields[columns[<int>DEPREL] - fields.data() + word - 1] = edge.label
+        rewrite(&old.words, columns, True, block, starts)
+        return old.derive(block, starts)
+
+    cdef Edge* last_edge_into(self, size_t word) except NULL:
+        cdef Edge* last = NULL
+        cdef int index = self.word(word).incoming
+        while index >= 0:
+            last = &self.view.edges[index] if self.view.edges[index].layer else last
+            index = self.view.edges[index].next_incoming
+        if last == NULL or not 0 < word <= <size_t>self.view.words.count:
+            raise IndexError(f"node {word} is no word with a head")
+        return last

@@ -43,10 +43,9 @@ def _apply(transform: Transform, job: Any) -> Any:
     if not isinstance(job, list):
         return job
     results: Batch = []
-    for faulty, entries in groupby(job, lambda entry: isinstance(entry, Fault)):
-        run = list(entries)
+    for run in _runs(job):
         try:
-            results += run if faulty else transform(run)
+            results += run if isinstance(run[0], Fault) else transform(run)
         except InputError as error:
             if len(run) == 1:
                 results.append(Fault(error, item=run[0]))
@@ -55,10 +54,24 @@ def _apply(transform: Transform, job: Any) -> Any:
     return results
 
 
+def has_faults(batch: Batch) -> bool:
+    return any(issubclass(kind, Fault) for kind in set(map(type, batch)))
+
+
+def _runs(batch: Batch) -> list[list[Any]]:
+    """Of faults, and of items."""
+    if batch and not has_faults(batch):
+        return [batch.copy()]
+    return [list(run) for _, run in groupby(batch, lambda entry: isinstance(entry, Fault))]
+
+
 def ordered_map(
-    function: Callable[[Job], Result], jobs: Iterable[Job], threads: int
+    function: Callable[[Job], Result], jobs: Iterable[Job], threads: int, wait: bool = True
 ) -> Generator[Result, None, None]:
-    """Jobs are fetched on a thread of their own, so a result never waits for input that is yet to come."""
+    """Jobs are fetched on a thread of their own, so a result never waits for input that is yet to come.
+
+    `wait` says whether an early end waits for the jobs that have begun.
+    """
     if threads == 1:
         yield from map(function, jobs)
         return
@@ -88,5 +101,5 @@ def ordered_map(
             yield result.result()
             room.release()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait, cancel_futures=True)
         room.release()

@@ -41,6 +41,13 @@ class Planned(NamedTuple):
     receipt: Receipt | None  # for a file in an output folder
 
 
+class Rendered(NamedTuple):
+    """Stands in a batch, just after an item, for others that are in the output's format already."""
+
+    text: bytes
+    items: int
+
+
 class _Output(NamedTuple):
     """Comes before an output file's batches; None comes after them."""
 
@@ -160,19 +167,24 @@ class _Sink:
         self.written = self.skipped = 0
         # What stands for a sentence that is not written, so that parallel corpora stay aligned.
         self.gap = b"\n" * (output.input_format == "lines" and output.format in LINE_FORMATS)
+        # In a compressed file, a flush would make the bytes depend on timing.
+        self.flushes = not split_name(output.path or "")[2]
         if output.receipt:
             output.receipt.claim()
         self.file = opened.enter_context(open_output(output.path))
 
-    def write(self, batch: Batch) -> int:
+    def write(self, batch: Iterable[Item | Fault | Rendered]) -> int:
         """Everything before a fault is written, however the batches fell."""
-        pieces, render, openings, gaps = [], self.writer.render, self.openings, 0
+        pieces, render, openings, count = [], self.writer.render, self.openings, 0
         try:
             for entry in batch:
                 if isinstance(entry, Fault):
                     self.reject(entry)
                     pieces.append(b"" if _is_filtered_line(entry) else self.gap)
-                    gaps += 1
+                    continue
+                if isinstance(entry, Rendered):
+                    pieces.append(entry.text)
+                    count += entry.items
                     continue
                 item = openings.keep(entry) if openings.waiting else entry
                 try:
@@ -180,17 +192,16 @@ class _Sink:
                 except InputError as error:
                     self.reject(Fault(error, item=item))
                     pieces.append(self.gap)
-                    gaps += 1
                 else:
+                    count += 1
                     if self.on_write:
                         self.on_write(item, self.output.format)
         finally:
             self.file.write(b"".join(pieces))
-            # In a compressed file, a flush would make the bytes depend on timing.
-            if not split_name(self.output.path or "")[2]:
+            if self.flushes:
                 self.file.flush()
-        self.written += len(pieces) - gaps
-        return len(pieces) - gaps
+        self.written += count
+        return count
 
     def reject(self, fault: Fault) -> None:
         self.openings.leave(fault)
