@@ -68,17 +68,53 @@ def train(
 
     `progress` is called with a step's name, how much of it is done, and its size.
     """
-    from functools import partial
-
-    from turboparse.formats.pipes.batches import thread_count
-    from turboparse.learn.loop import Trainer
-    from turboparse.models import training
     from turboparse.models.training.options import from_keywords
 
     chosen = from_keywords(encoding=encoding, **options)
-    reading = partial(read, from_=from_, encoding=encoding, columns=columns)
+    return _learned(data, dev, output, (from_, encoding, columns), chosen, seed, threads, progress, shrink)
+
+
+def distil(
+    data: "Data",
+    *,
+    dev: "Data | None" = None,
+    output: Path | None = None,
+    from_: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    seed: int = 1,
+    threads: int = 1,
+    progress: Any = None,
+    **options: Any,
+) -> "Model":
+    """As `train`, for a small network. It takes `teacher`, `text`, `size` and the command's other options."""
+    from turboparse.models.training.options import for_distilling
+
+    chosen = for_distilling(encoding=encoding, **options)
+    return _learned(data, dev, output, (from_, encoding, columns), chosen, seed, threads, progress, shrink=2)
+
+
+def _learned(
+    data: "Data",
+    dev: "Data | None",
+    output: Path | None,
+    reading: tuple[str | None, str | None, str | None],
+    options: Any,
+    seed: int,
+    threads: int,
+    progress: Any,
+    shrink: int,
+) -> "Model":
+    from functools import partial
+
+    from turboparse.formats.objects import reader_of
+    from turboparse.formats.pipes.batches import thread_count
+    from turboparse.learn.loop import Trainer
+    from turboparse.models import training
+
     trainer = Trainer(seed, thread_count(threads), progress or Trainer.progress, shrink=shrink)
-    learn = partial(training.train, reading(data), None if dev is None else reading(dev), chosen, trainer)
+    held_out = None if dev is None else reader_of(dev, *reading)
+    learn = partial(training.train, reader_of(data, *reading), held_out, options, trainer)
     return learn() if output is None else training.train_file(output, learn)
 
 

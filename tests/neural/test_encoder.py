@@ -54,7 +54,7 @@ def test_learns_every_kind_of_structure_from_text(network, toy, tmp_path, suffix
 def test_the_two_forward_passes_agree(network, gold):
     encoder = turboparse.load(network("conllu")).components["encoder"]
     exact, rounded = (
-        np.concatenate(encoder.vectors(gold, forward))
+        encoder.vectors_by(forward, gold)
         for forward in (on_device.on_device(encoder, "cpu"), on_cpu.in_integers(encoder))
     )
     assert 0 < np.linalg.norm(exact - rounded) < 0.02 * np.linalg.norm(exact)
@@ -62,10 +62,7 @@ def test_the_two_forward_passes_agree(network, gold):
 
 def test_no_sentence_affects_another(network, gold, parse):
     encoder = turboparse.load(network("conllu")).components["encoder"]
-    together = encoder.vectors(gold, forward := encoder.forward("cpu"))
-    assert all(
-        np.array_equal(own, *encoder.vectors([one], forward)) for one, own in zip(gold, together, strict=True)
-    )
+    assert np.array_equal(encoder.vectors(gold), np.vstack([encoder.vectors([one]) for one in gold]))
     bare = list(map(only, gold)) * 8
     assert parse(bare, "-j", 3, "--probabilities") == parse(bare[::-1], "--probabilities")[::-1]
 

@@ -6,6 +6,7 @@ import pytest
 
 import turboparse
 from tests.models.constraints import check_command, partials
+from turboparse.models.network.kernels import REACH
 
 
 @pytest.mark.parametrize("decoder", [None, "eisner", "mst"])
@@ -17,6 +18,5 @@ def test_any_given_arcs_survive(decoder, network, toy, tmp_path):
     check_command(path, partials(toy, ["det", "obj", "unheard:of"]), tmp_path / "in")
 
 
-def test_arcs_longer_than_a_block_survive(network, toy, tmp_path, monkeypatch):
-    monkeypatch.setattr("turboparse.models.network.search.BLOCK", 4)
-    check_command(network("conllu"), partials(toy, ["det"], [40] * 8), tmp_path / "in")
+def test_arcs_longer_than_the_reach_survive(network, toy, tmp_path):
+    check_command(network("conllu"), partials(toy, ["det"], [3 * REACH] * 2), tmp_path / "in")

@@ -31,6 +31,7 @@ GROUPS = {
     "Parsing": {
         "get": "Download a UD treebank, and train and store its model.",
         "train": "Learn a model from a treebank.",
+        "distil": "Learn a small, fast network from a treebank and a teacher.",
         "parse": "Tokenise, tag and parse.",
         "info": "Describe a model or a ranker.",
         "encode": "Turn constituent trees or graphs into dependency trees.",

@@ -2,6 +2,7 @@
 
 import codecs
 import logging
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import click
 
 from turboparse import formats
 from turboparse.cli.command import INPUT, OUTPUT, Option
+from turboparse.errors import TurboparseError
 from turboparse.formats.pipes.batches import thread_count
 from turboparse.formats.table import DATA_FORMATS, FORMATS
 
@@ -182,3 +184,29 @@ quiet = option(
     callback=_silence_notes,
     help="Print only warnings and errors.",
 )
+
+
+def _check_model_output(ctx: click.Context, param: click.Parameter, path: str) -> str:
+    if path == "-" and sys.stdout.isatty():
+        raise TurboparseError("a model is binary; name a file after -o")
+    return path
+
+
+def learning(function: Callable[..., Any]) -> Callable[..., Any]:  # output, dev, seed
+    for decorator in (
+        option(
+            "--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random."
+        ),
+        option("--dev", type=INPUT, metavar="FILE", help="Held-out data, which chooses the best epochs."),
+        option(
+            "-o",
+            "--output",
+            type=OUTPUT,
+            metavar="MODEL",
+            required=True,
+            callback=_check_model_output,
+            help="Write the model here.",
+        ),
+    ):
+        function = decorator(function)
+    return function

@@ -39,7 +39,7 @@ def step_bars() -> Iterator[Callable[[str, int, int], None]]:
         nonlocal step, shown, advance
         if name != step or done < shown:
             bar.close()
-            step, shown, advance = name, 0, bar.enter_context(progress_bar("steps", total, name))
+            step, shown, advance = name, 0, bar.enter_context(progress_bar("steps", total or None, name))
         advance(done - shown)
         shown = done
 

@@ -1,23 +1,20 @@
 """`turboparse train`."""
 
-import sys
 from typing import Any
 
 import click
 
 import turboparse
 from turboparse.cli import options
-from turboparse.cli.command import INPUT, OUTPUT, define
+from turboparse.cli.command import INPUT, define
 from turboparse.cli.options import Reading, option
 from turboparse.cli.progress import step_bars
-from turboparse.errors import TurboparseError
 from turboparse.models.parser.decoders import DECODER_NAMES
 
 
 @define
 @options.files
-@option("-o", "--output", type=OUTPUT, metavar="MODEL", required=True, help="Write the model here.")
-@option("--dev", type=INPUT, metavar="FILE", help="Held-out data, which chooses the best epochs.")
+@options.learning
 @option(
     "--tags",
     type=click.Choice(["predicted", "given"]),
@@ -26,7 +23,6 @@ from turboparse.models.parser.decoders import DECODER_NAMES
 @option(
     "--shrink", type=click.IntRange(0), default=0, metavar="N", help="Halve the tables of weights N times."
 )
-@option("--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random.")
 @options.reading
 @options.threads
 @options.quiet
@@ -178,7 +174,7 @@ from turboparse.models.parser.decoders import DECODER_NAMES
     help="latent: parse with the product of N grammars.",
     group="Grammars",
 )
-def command(files: tuple[str, ...], output: str, read: Reading, **given: Any) -> None:
+def command(files: tuple[str, ...], read: Reading, **given: Any) -> None:
     """Learn a model from dependency trees, constituent trees or graphs.
 
     After an interruption, the same command goes on where it stopped.
@@ -191,7 +187,5 @@ def command(files: tuple[str, ...], output: str, read: Reading, **given: Any) ->
       turboparse train train.mrg --grammar latent --grammars 4 -j 4 -o product.model
       turboparse train train.sdp --dev dev.sdp -o dm.model
     """
-    if output == "-" and sys.stdout.isatty():
-        raise TurboparseError("a model is binary; name a file after -o")
     with step_bars() as progress:
-        turboparse.train(files or "-", output=output, progress=progress, **read._asdict(), **given)
+        turboparse.train(files or "-", progress=progress, **read._asdict(), **given)

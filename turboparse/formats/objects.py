@@ -35,12 +35,14 @@ class ItemReader(Reader):
             yield [*batch]
 
 
-def reader_of(data: "Data", format: str | None, encoding: str | None, columns: str | None) -> Reader:
+def reader_of(
+    data: "Data", format: str | None, encoding: str | None, columns: str | None, or_text: bool = False
+) -> Reader:
     if isinstance(data, Reader):
         return data
     values = _flattened(data)
     if isinstance(first := next(values, None), str | os.PathLike):
-        return read([first, *values], format, encoding, columns=columns)
+        return read([first, *values], format, encoding, columns=columns, or_text=or_text)
     if first is None:
         return ItemReader((), None)
     items: Iterable[Item] = map(as_item, chain([first], values))

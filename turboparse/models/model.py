@@ -31,6 +31,7 @@ COMPONENTS = Choices(
     tokeniser="turboparse.models.tokeniser.component.Tokeniser",
     spelling="turboparse.models.spelling.component.Spelling",
     encoder="turboparse.models.network.encoder.Encoder",
+    small_network="turboparse.models.network.small.SmallNetwork",
     tagger="turboparse.models.tagger.component.Tagger",
     lemmatiser="turboparse.models.lemmatiser.component.Lemmatiser",
     supertagger="turboparse.models.tagger.component.Supertagger",

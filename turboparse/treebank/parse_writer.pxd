@@ -1,13 +1,17 @@
+from libc.stdio cimport snprintf
 from libcpp.string cimport string, to_string
 from libcpp.vector cimport vector
 
-from turboparse.treebank.sentence cimport COLUMNS, DEPREL, DEPS, HEAD, MISC, Field, Words, rewrite
+from turboparse.treebank.fields cimport append_other_items, as_misc, find_item
+from turboparse.treebank.sentence cimport (
+    COLUMNS, DEPREL, DEPS, HEAD, MISC, Field, Words, field, is_blank, rewrite,
+)
 
 
 # Heads and label numbers are given from word 1, as in trees; fields are from word 0.
 cdef cppclass ParseWriter:
-    vector[string] numbers
-    vector[Field] heads, labels, blanks
+    vector[string] numbers, items
+    vector[Field] heads, labels, blanks, misc
 
 
 cdef inline int name_labels(
@@ -17,6 +21,33 @@ cdef inline int name_labels(
     writer.labels.resize(n)
     for m in range(n):
         writer.labels[m] = Field(names[labels[m + 1]].data(), names[labels[m + 1]].size())
+
+
+cdef inline const Field* fresh_misc(
+    ParseWriter& writer, const Words* words, const string& prefix, const float* chances
+) except? NULL nogil:
+    """MISC without the items of an old analysis, and with any `chances`. NULL if it can stay as it is."""
+    cdef char[16] digits
+    cdef bint changes = chances != NULL
+    cdef string* text
+    cdef int m, size
+    for m in range(words.count):
+        changes = changes or (not is_blank(field(words, m, MISC))
+                              and find_item(words, m, prefix.c_str()).size >= 0)
+    if not changes:
+        return NULL
+    writer.misc.resize(words.count)
+    if <int>writer.items.size() < words.count:
+        writer.items.resize(words.count)
+    for m in range(words.count):
+        text = &writer.items[m]
+        text.clear()
+        append_other_items(field(words, m, MISC), prefix, text[0])
+        if chances != NULL:
+            size = snprintf(digits, 16, "Prob=0.%03d|", <int>max(min(<int>(1000 * chances[m]), 999), 0))
+            text.append(prefix).append(<const char*>digits, <size_t>size)
+        writer.misc[m] = as_misc(text[0])
+    return writer.misc.data()
 
 
 cdef inline int write_parse(

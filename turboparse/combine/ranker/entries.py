@@ -16,7 +16,7 @@ from turboparse.formats.lists import (
     words_of,
 )
 from turboparse.models.model import KINDS
-from turboparse.models.parser.stages import check_length
+from turboparse.models.pipeline.words import check_length
 from turboparse.models.spelling.component import Spelling
 from turboparse.reduce.misc import with_items
 from turboparse.reduce.schemes import encoding_of

@@ -12,12 +12,10 @@ from numpy.typing import NDArray
 
 from turboparse.errors import TurboparseError
 from turboparse.models.network import require
-from turboparse.models.network.heads import Heads
+from turboparse.models.network.network import Network
 from turboparse.models.network.stored import CASINGS, EMBEDDINGS, FineTuned, Forward
-from turboparse.models.parser.stages import check_length
-from turboparse.models.pipeline.component import Component
-from turboparse.models.pipeline.work import ParseOptions, Work
-from turboparse.treebank.sentence import COLUMN_NAMES, FORM, Sentence
+from turboparse.models.pipeline.work import ParseOptions
+from turboparse.treebank.sentence import FORM, Sentence
 
 if TYPE_CHECKING:
     from turboparse.models.network.pieces import Cutter, Window
@@ -27,12 +25,10 @@ _starting = Lock()
 
 
 @dataclass
-class Encoder(FineTuned, Component["Cutter"]):
-    stage = "tag"
-
+class Encoder(FineTuned, Network["Cutter"]):
     @property
     def can(self) -> frozenset[str]:
-        return frozenset({"device", "untagged", *["tags"] * bool(self.tags.names)})
+        return super().can | {"device"}
 
     def make_worker(self) -> "Cutter":
         """The threads share it, since a large vocabulary takes a second to read."""
@@ -41,8 +37,7 @@ class Encoder(FineTuned, Component["Cutter"]):
 
         with _starting:
             if "_cutter" not in vars(self):
-                if self.tags.incidence.shape != (self.widths["tag"], len(self.tags.values)):
-                    raise ValueError("the encoder's tags do not fit its vectors")
+                self.check_tags()
                 self._cutter = Cutter(self.vocabulary.tobytes(), self.unknown, self.window)
                 if self._cutter.tokeniser.get_vocab_size() > len(self.matrices[EMBEDDINGS].values):
                     raise ValueError("the encoder's vocabulary does not fit its embeddings")
@@ -66,16 +61,11 @@ class Encoder(FineTuned, Component["Cutter"]):
                 started[device] = on_device(self, device)
             return started[device]
 
-    def run(self, work: Work) -> None:
-        work.vectors = self.vectors(work.sentences, self.forward(work.options.device))
-        heads = Heads(self.widths, {})
-        for place in work.lacking if self.tags.names else ():
-            work.sentences[place] = self.tags.tagged(work.sentences[place], heads, work.vectors[place])
+    def vectors(self, sentences: list[Sentence], device: str = "cpu") -> NDArray[np.float32]:
+        return self.vectors_by(self.forward(device), sentences)
 
-    def vectors(self, sentences: Sequence[Sentence], forward: Forward) -> list[NDArray[np.float32]]:
+    def vectors_by(self, forward: Forward, sentences: Sequence[Sentence]) -> NDArray[np.float32]:
         """Only windows of one length run together, so that none is padded and none affects another."""
-        for sentence in sentences:
-            check_length(sentence)
         cut = [self.worker().windows(sentence.column(FORM)) for sentence in sentences]
         by_length: defaultdict[int, list[Window]] = defaultdict(list)
         for window in (window for own in cut for window in own):
@@ -88,8 +78,10 @@ class Encoder(FineTuned, Component["Cutter"]):
                 embedded += self.weights[CASINGS][np.array([window.casings for window in batch])]
                 for window, rows in zip(batch, forward(embedded), strict=True):
                     found[id(window)] = rows[window.firsts]
-        vectors = [np.concatenate([found[id(window)] for window in own]) for own in cut]
-        if not all(np.isfinite(own).all() and own.shape[1] == sum(self.widths.values()) for own in vectors):
+        length = sum(self.widths.values())
+        rows = [found[id(window)] for own in cut for window in own]
+        vectors = np.concatenate(rows or [np.zeros((0, length), np.float32)])
+        if not np.isfinite(vectors).all() or vectors.shape[1] != length:
             raise TurboparseError(
                 "the encoder gives impossible numbers, so the model is damaged; train it again"
             )
@@ -98,7 +90,4 @@ class Encoder(FineTuned, Component["Cutter"]):
     def describe(self) -> dict[str, Any]:
         facts = {"encoder": self.name, "encoder type": json.loads(self.configuration)["model_type"]}
         facts["parameters"] = sum(matrix.values.size for matrix in self.matrices.values())
-        return facts | {
-            "tagger columns": [COLUMN_NAMES[column] for column in self.tags.columns],
-            "tags": len(self.tags.names),
-        }
+        return facts | super().describe()

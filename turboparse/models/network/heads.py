@@ -1,4 +1,4 @@
-"""From the words' vectors to scores. The same formulas serve for numpy's arrays and for PyTorch's tensors.
+"""From the words' vectors to scores. Training uses these formulas, and parsing those of scoring.pxi.
 
 A vector is a row of named stretches. Word 0 is the root, which has a learned vector of its own.
 """

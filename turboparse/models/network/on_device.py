@@ -8,44 +8,12 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from turboparse.errors import TurboparseError
+from turboparse.models.network.modules import Projection, device_named
 from turboparse.models.network.pieces import CASINGS
 from turboparse.models.network.stored import EMBEDDINGS, FineTuned, Forward
 
 LAYERS = (-1, -3, -5)  # whose states are summed, as far as there are any
 DROPOUT = 0.2
-HIDDEN = ("arc_modifier", "arc_head", "label_modifier", "label_head")  # the stretches that are hidden layers
-
-
-def device_named(name: str) -> torch.device:
-    available: dict[str, Any] = {
-        "cpu": lambda: True,
-        "cuda": torch.cuda.is_available,
-        "mps": torch.backends.mps.is_available,
-    }
-    if not available[name]():
-        raise TurboparseError(f"--device {name}: PyTorch finds no such device here; leave the option out")
-    return torch.device(name)
-
-
-class Projection(torch.nn.Module):
-    """From a word's state to the vector that `Heads` reads."""
-
-    def __init__(self, size: int, widths: dict[str, int]) -> None:
-        super().__init__()
-        self.dropout = torch.nn.Dropout(DROPOUT)
-        self.layers = torch.nn.ModuleDict(
-            {name: torch.nn.Linear(size, width) for name, width in widths.items() if width}
-        )
-        self.arc = torch.nn.Linear(widths["arc_modifier"], widths["arc_head"])
-        torch.nn.init.zeros_(self.arc.weight)
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        states = self.dropout(states)
-        stretches = {name: layer(states) for name, layer in self.layers.items()}
-        stretches |= {name: self.dropout(torch.nn.functional.gelu(stretches[name])) for name in HIDDEN}
-        stretches["arc_modifier"] = self.arc(stretches["arc_modifier"])
-        return torch.cat(list(stretches.values()), -1)
 
 
 class Transformer(torch.nn.Module):
@@ -55,7 +23,7 @@ class Transformer(torch.nn.Module):
         super().__init__()
         self.body, self.pieces = body, body.get_input_embeddings().requires_grad_(False)
         self.casings = torch.nn.Embedding(CASINGS, self.pieces.embedding_dim)
-        self.projection = Projection(body.config.hidden_size, widths)
+        self.projection = Projection(body.config.hidden_size, widths, DROPOUT)
         torch.nn.init.zeros_(self.casings.weight)
 
     def states(self, embedded: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:

@@ -1,14 +1,12 @@
 """A parsed batch as sentences again: the new analysis in, every trace of the old one out."""
 
 cimport cython
-from libc.stdio cimport snprintf
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 from turboparse.atoms.batch cimport Batch, Example
-from turboparse.treebank.fields cimport append_other_items, as_misc, find_item
-from turboparse.treebank.parse_writer cimport ParseWriter, name_labels, write_parse
-from turboparse.treebank.sentence cimport MISC, Field, Sentence, field, is_blank
+from turboparse.treebank.parse_writer cimport ParseWriter, fresh_misc, name_labels, write_parse
+from turboparse.treebank.sentence cimport Field, Sentence
 
 from turboparse.treebank.sentence import ANALYSIS_PREFIX
 
@@ -17,7 +15,6 @@ include "confidence.pxi"
 UNCALIBRATED = [float(cue == ODDS) for cue in range(CUES)]  # the weights that take the pruner's word
 
 cdef string PREFIX = ANALYSIS_PREFIX.encode()
-cdef string PROBABILITY = PREFIX + <string>b"Prob="
 
 
 def judged_heads(Batch batch not None, numbers, predicted):
@@ -43,11 +40,10 @@ def judged_heads(Batch batch not None, numbers, predicted):
 @cython.final
 cdef class AnalysisWriter:
     cdef Batch batch
-    cdef vector[string] labels, miscs, blocks
+    cdef vector[string] labels, blocks
     cdef vector[vector[int]] starts
-    cdef vector[Field] misc
     cdef ParseWriter writer
-    cdef vector[float] calibration, cues
+    cdef vector[float] calibration, cues, chances
     cdef vector[int] sources  # of each sentence's tags
 
     def __init__(self, Batch batch not None, labels, calibration=None):
@@ -59,43 +55,23 @@ cdef class AnalysisWriter:
         self.batch = batch
         self.labels = [label.encode() for label in labels]
 
-    cdef float probability(self, const Example* example, int m) noexcept nogil:
-        if self.calibration.empty():
-            return pruner_chance(example, m, False)
-        return confidence(&self.cues[(m - 1) * CUES], self.calibration.data())
-
-    cdef bint clean_misc(self, size_t number, bint probabilities) except -1 nogil:
-        """Fill `misc`, unless that column can stay as it is."""
+    cdef const float* weigh(self, size_t number) except NULL nogil:
+        """The probability of each word's head."""
         cdef const Example* example = &self.batch.examples[number]
-        cdef char[16] digits
-        cdef bint changes = probabilities
-        cdef string* text
-        cdef int m, thousandths
-        for m in range(example.n):
-            changes = changes or (not is_blank(field(example.source, m, MISC))
-                                  and find_item(example.source, m, PREFIX.c_str()).size >= 0)
-        if not changes:
-            return False
-        if probabilities and not self.calibration.empty():
+        cdef int m
+        self.chances.resize(example.n)
+        if not self.calibration.empty():
             self.cues.resize(example.n * CUES)
             list_cues(example, self.sources[number], self.cues.data())
-        self.misc.resize(example.n)
-        if <int>self.miscs.size() < example.n:
-            self.miscs.resize(example.n)
         for m in range(example.n):
-            text = &self.miscs[m]
-            text.clear()
-            append_other_items(field(example.source, m, MISC), PREFIX, text[0])
-            if probabilities:
-                text.append(PROBABILITY)
-                thousandths = min(<int>(1000 * self.probability(example, m + 1)), 999)
-                text.append(<const char*>digits, <size_t>snprintf(digits, 16, "0.%03d|", thousandths))
-            self.misc[m] = as_misc(text[0])
-        return True
+            self.chances[m] = (pruner_chance(example, m + 1, False) if self.calibration.empty()
+                               else confidence(&self.cues[m * CUES], self.calibration.data()))
+        return self.chances.data()
 
     cdef int write(self, size_t number, bint probabilities) except -1 nogil:
         cdef const Example* example = &self.batch.examples[number]
-        cdef const Field* misc = self.misc.data() if self.clean_misc(number, probabilities) else NULL
+        cdef const float* chances = self.weigh(number) if probabilities else NULL
+        cdef const Field* misc = fresh_misc(self.writer, example.source, PREFIX, chances)
         name_labels(self.writer, example.n, example.labels.data(), self.labels)
         write_parse(self.writer, example.source, example.found.data(), misc, self.blocks[number],
                     self.starts[number])

@@ -139,7 +139,7 @@ cdef class Cutter:
         cdef size_t count = len(self.batch), number
         cdef vector[vector[Bound]] given = bounds
         cdef vector[int] crossing
-        check_bounds(given, self.batch)
+        check_bounds(given, self.batch.sentences)
         with nogil:
             for number in range(count):
                 self.cut(&self.batch.examples[number], margin, bounds_of(given, number))

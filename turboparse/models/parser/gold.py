@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from turboparse.errors import TurboparseError
-from turboparse.models.parser.stages import Labels, check_length
+from turboparse.models.parser.labels import Labels
+from turboparse.models.pipeline.words import check_length
 from turboparse.score.weights import CLASS_LIMIT
 from turboparse.treebank.sentence import DEPREL, Sentence
 from turboparse.treebank.shape import crossing_arcs, top_down

@@ -19,7 +19,7 @@ from turboparse.atoms.arcs import ARC_LAYOUT
 from turboparse.atoms.batch import WORD_LAYOUT
 
 include "reach.pxi"
-include "bounds.pxi"
+include "../pipeline/bounds.pxi"
 include "cut.pxi"
 
 cdef enum:
@@ -193,7 +193,7 @@ cdef class Pruner(Task):
         cdef vector[int] chosen = range(len(self.batch)) if numbers is None else numbers
         cdef vector[vector[Bound]] given = bounds
         cdef int number
-        check_bounds(given, self.batch)
+        check_bounds(given, self.batch.sentences)
         with nogil:
             for number in chosen:
                 self.propose(&self.batch.examples[number], &weights.table, bounds_of(given, number))

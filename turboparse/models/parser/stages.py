@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 
 from turboparse.atoms.batch import Batch
 from turboparse.atoms.lexicon import Lexicon
-from turboparse.decode.table import MAX_WORDS
 from turboparse.models.parser.analysis import AnalysisWriter
 from turboparse.models.parser.decoders import EASY_FIRST, crossing_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.easy_first.search import EasyFirst
 from turboparse.models.parser.label_search import LabelSearch
+from turboparse.models.parser.labels import Labels
 from turboparse.models.parser.pruner import Cutter, Pruner
 from turboparse.models.parser.tree_search import TreeSearch
 from turboparse.models.pipeline.component import PerThread
+from turboparse.models.pipeline.words import check_length
 from turboparse.score.weights import Weights
 from turboparse.treebank.sentence import Sentence
 
@@ -51,19 +52,6 @@ class TreeStage:
 
 
 @dataclass
-class Labels:
-    names: list[str]
-    on_root: list[bool]
-    on_word: list[bool]
-    families: list[int]  # labels that start alike (NP#1, NP#2; nmod, nmod:poss) share one; else -1
-
-    def kept(self, sentences: Sequence[Sentence]) -> "list[Kept | None]":
-        from turboparse.models.pipeline.kept import KeptReader
-
-        return list(map(KeptReader(self.names, self.on_root, self.on_word), sentences))
-
-
-@dataclass
 class LabelStage:
     labels: Labels
     templates: dict[str, list[str]]
@@ -79,13 +67,6 @@ def tree_search(batch: Batch, decoder: str, templates: dict[str, list[str]]) -> 
 
 def label_search(batch: Batch, labels: Labels, templates: dict[str, list[str]]) -> LabelSearch:
     return LabelSearch(batch, templates, labels.on_root, labels.on_word, labels.families)
-
-
-def check_length(sentence: Sentence) -> None:
-    if len(sentence) > MAX_WORDS:
-        raise sentence.error(
-            f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it"
-        )
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from turboparse.treebank.sentence import ANALYSIS_PREFIX, DEPREL, HEAD, MISC, Sentence
 
 FREE = -1
-SPARES = 4  # as in parser/bounds.pxi
+SPARES = 4  # as in bounds.pxi
 PROBABILITY = f"{ANALYSIS_PREFIX}Prob="
 
 
@@ -46,7 +46,7 @@ class Kept:
         return [FREE if label == "_" else numbers.get(label, FREE) for label in self.labels]
 
     def bounds(self, numbers: dict[str, int]) -> list[dict[str, object]]:
-        """As the pruners read them."""
+        """As the kernels read them."""
         rows = zip(
             self.heads, self.label_numbers(numbers), self.tops, self.may_be_root, self.spares(), strict=True
         )

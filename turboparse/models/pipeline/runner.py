@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("turboparse")
 
-LIST_WORDS = 100_000  # in all the candidates of a batch
+BATCH_WORDS = 100_000  # counting all candidates
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Pipeline:
         return reduce(judged, self.judges, batches)
 
     def sized(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        return in_batches(batches, LIST_WORDS // self.options.nbest if self.options.nbest else None)
+        return in_batches(batches, BATCH_WORDS // (self.options.nbest or 1))
 
     def token_lists(self, batches: Iterable[Batch]) -> Iterator[Any]:
         """For the Python API: each sentence's result, or its list of candidates."""

@@ -3,6 +3,7 @@
 import logging
 import re
 
+from turboparse.decode.table import MAX_WORDS
 from turboparse.formats import Item, as_sentence
 from turboparse.formats.kinds import has_predicate_columns
 from turboparse.formats.lists import LOG_PROBABILITY, RANK, SCORE, rank_of, score_of
@@ -32,6 +33,13 @@ def has_words(item: Item) -> bool:
         log.warning("%s", item.error(f"{item.name()} has {reason}, and is left out"))
         return False
     return True
+
+
+def check_length(sentence: Sentence) -> None:
+    if len(sentence) > MAX_WORDS:
+        raise sentence.error(
+            f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it"
+        )
 
 
 def bare_sentence(item: Item) -> Sentence:

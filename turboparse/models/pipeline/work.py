@@ -68,7 +68,7 @@ class Work:
     tokenised: list[list[Sentence]] = field(default_factory=list)  # by passage
     lacking: list[int] = field(default_factory=list)  # the places that lack any tag or lemma
     untagged: set[int] = field(default_factory=set)  # those that came with no tags at all
-    vectors: list[Any] = field(default_factory=list)  # by place: a network's, a row a word
+    vectors: Any = None  # a network's: a row for each word of one sentence after another
     supertags: list[list[str]] | None = None  # by place and word
     sizes: list[int] | None = None  # by place, once `sentences` are candidates: how many it has
     tally: Counter[str] = field(default_factory=Counter)

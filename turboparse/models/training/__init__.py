@@ -19,7 +19,7 @@ from turboparse.models.spelling.component import learn_spelling
 from turboparse.models.tokeniser.training import train_tokeniser
 from turboparse.models.training.analysers import Course, choose_analyser
 from turboparse.models.training.checkpoints import Checkpoints, remove_checkpoints
-from turboparse.models.training.options import TrainingOptions
+from turboparse.models.training.options import School, TrainingOptions
 from turboparse.models.training.tagging import learn_tags
 from turboparse.models.training.treebanks import Treebank, gather
 from turboparse.treebank.sentence import LEMMA, UPOS, XPOS
@@ -82,7 +82,9 @@ def _read_by_model(inventory: Inventory, options: TrainingOptions) -> Inventory:
 
 
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
-    chosen = replace(options, tagged_text=())  # A grammar has no checkpoints.
+    chosen = replace(
+        options, tagged_text=(), school=School()
+    )  # A grammar has no checkpoints, and lessons their own.
     yield to_bytes([chosen, trainer.seed, trainer.shrink, len(gold.sentences)])
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from turboparse.atoms.lexicon import Lexicon
 from turboparse.errors import TurboparseError
 from turboparse.learn.loop import Trainer
 from turboparse.models.network import require
+from turboparse.models.network.options import NetworkOptions, StudentOptions
 from turboparse.models.parser.component import DependencyParser
 from turboparse.models.parser.gold import check_labels
 from turboparse.models.parser.stages import Supertags
@@ -50,9 +53,17 @@ def choose_analyser(gold: Treebank, options: TrainingOptions) -> Callable[[Cours
             raise TurboparseError("for graphs, --supertags and --delexicalised need `--route tree`")
         return _learn_graphs
     check_labels(label for sentence in gold.sentences for label in sentence.column(DEPREL))
+    if isinstance(options.network, StudentOptions):
+        require("torch", job="distilling")
+        from turboparse.models.network.modules import device_named
+        from turboparse.models.training.teaching import Teaching
+
+        device_named(options.network.device)
+        teaching = Teaching(options.school.teacher, gold.encoding, options.network.device)
+        return partial(_learn_student, teaching, gold.dev)
     if options.network:
         require("torch", "transformers", "onnx", "onnxruntime")
-        from turboparse.models.network.on_device import device_named
+        from turboparse.models.network.modules import device_named
         from turboparse.models.network.training.pretrained import fetch
 
         device_named(options.network.device)
@@ -80,9 +91,29 @@ def _learn_network(source: Any, course: Course) -> Components:
     from turboparse.models.network.training.fine_tuning import fine_tune
 
     gold, _, _, options, trainer = course
-    assert options.network
+    assert isinstance(options.network, NetworkOptions)
     encoder, parser = fine_tune(source, gold.sentences, gold.dev, options.network, trainer)
     learned: Components = {"encoder": encoder, "network": parser}
+    return learned | _learn_restoring(gold.sentences, gold.dev, course)
+
+
+def _learn_student(teaching: Any, typed_dev: list[Sentence], course: Course) -> Components:
+    from turboparse.models.network.training.distilling import Distilling
+    from turboparse.models.network.training.loop import using
+    from turboparse.models.network.training.syllabus import Syllabus
+
+    gold, _, spelling, options, trainer = course
+    student, school = options.network, options.school
+    assert isinstance(student, StudentOptions)
+    syllabus = Syllabus(gold.sentences, gold.dev, student.decoder_for)
+    encoder: Any = school.teacher and school.teacher.components.get("encoder")
+    with TemporaryDirectory() as scratch, using(trainer, student.device):
+        folder = Path(school.answers or (trainer.file_for("lessons") or Path(scratch, "lessons")).parent)
+        lessons = (
+            teaching.lessons(school.text, typed_dev or syllabus.dev, folder, trainer) if school.text else ()
+        )
+        network, parser = Distilling(syllabus, lessons, spelling, encoder, student, trainer).run()
+    learned: Components = {"small_network": network, "network": parser}
     return learned | _learn_restoring(gold.sentences, gold.dev, course)
 
 

@@ -14,7 +14,7 @@ from turboparse.score.weights import Weights
 
 log = logging.getLogger("turboparse")
 
-SUFFIX = ".weights"
+SUFFIX, LESSON = ".weights", ".lesson"
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Checkpoints:
 
 
 def remove_checkpoints(folder: Path) -> None:
-    for path in [*folder.glob(f"*{SUFFIX}"), *folder.glob(".turboparse-*.part")]:
+    for path in [*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{LESSON}"), *folder.glob(".turboparse-*.part")]:
         path.unlink()
     with suppress(OSError):
         folder.rmdir()

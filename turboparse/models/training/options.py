@@ -7,12 +7,13 @@ from typing import Any
 
 from turboparse import formats
 from turboparse.errors import InputError, TurboparseError
+from turboparse.formats.objects import reader_of
 from turboparse.models.file import to_bytes
 from turboparse.models.grammar.options import GrammarOptions
 from turboparse.models.lemmatiser.lexicon import Entry, analyses, read_lexicon
 from turboparse.models.model import Model, load
 from turboparse.models.network.options import KEYWORDS as NETWORK_KEYWORDS
-from turboparse.models.network.options import NetworkOptions
+from turboparse.models.network.options import NetworkOptions, StudentOptions
 from turboparse.models.parser.training import ParserOptions
 from turboparse.models.tagger import dictionaries
 from turboparse.models.tagger.component import Evidence
@@ -26,6 +27,19 @@ GRAMMAR_KEYWORDS = ("preterminals", "rare", "ancestors", "siblings", "cycles", "
 
 
 @dataclass(frozen=True)
+class School:
+    """What a small network learns from, beside its treebank."""
+
+    teacher: Model | None = None
+    text: formats.Reader | None = None
+    answers: str | None = None  # a folder that keeps the lessons
+
+    def __post_init__(self) -> None:
+        if self.teacher and not self.text:
+            raise TurboparseError("--teacher needs --text, which it is to parse")
+
+
+@dataclass(frozen=True)
 class TrainingOptions:
     parser: ParserOptions = field(default_factory=ParserOptions)
     tagger: TaggerOptions = field(default_factory=TaggerOptions)
@@ -36,7 +50,8 @@ class TrainingOptions:
     supertags: str | None = None  # one of SUPERTAGS
     syntax: Model | None = None  # a dependency model, whose trees the direct graph parser reads
     lexicon: Sequence[Entry] = ()  # for the lemmatiser, and its abbreviations for the tokeniser
-    network: NetworkOptions | None = None
+    network: NetworkOptions | StudentOptions | None = None
+    school: School = field(default_factory=School)
 
     def __post_init__(self) -> None:
         for name, choices in ("tags", ("predicted", "given")), ("route", ROUTES), ("supertags", SUPERTAGS):
@@ -131,6 +146,29 @@ def from_keywords(
         load(syntax) if isinstance(syntax, str | os.PathLike) else syntax,
         entries,
         network,
+    )
+
+
+def for_distilling(
+    *,
+    encoding: str | None = None,
+    teacher: Model | str | os.PathLike[str] | None = None,
+    text: Any = (),
+    answers: str | os.PathLike[str] | None = None,
+    lexicon: Any = (),
+    **student: Any,
+) -> TrainingOptions:
+    """As `from_keywords`, for `distil`."""
+    network, reader = StudentOptions(**student), None
+    if text:
+        reader = reader_of(text, None, encoding, None, or_text=True)
+        for path in set(reader.paths) - {"-"}:  # A missing file must not show only after hours.
+            os.stat(path)
+    model = load(teacher) if isinstance(teacher, str | os.PathLike) else teacher
+    return TrainingOptions(
+        lexicon=[entry for path in _several(lexicon) for entry in read_lexicon(path, encoding)],
+        network=network,
+        school=School(model, reader, None if answers is None else os.fspath(answers)),
     )
 
 

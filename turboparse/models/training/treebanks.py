@@ -10,7 +10,7 @@ from turboparse.formats.base import items_of
 from turboparse.formats.kinds import has_predicate_columns
 from turboparse.formats.lists import FirstCandidates, name_of, words_of
 from turboparse.metrics.counts import amount
-from turboparse.models.parser.stages import check_length
+from turboparse.models.pipeline.words import check_length
 from turboparse.reduce import schemes
 from turboparse.reduce.encoding import Encoding
 from turboparse.reduce.graphs.in_deps import DepsEncoding

@@ -1,44 +1,48 @@
 """What the heads learn from a batch of vectors, whichever network made them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn.functional import cross_entropy
 
 from turboparse.decode.decoder import Status
-from turboparse.decode.parts import PartKind
+from turboparse.decode.parts import PartKind, Parts, mask
 from turboparse.decode.table import DECODERS
 from turboparse.models.network.heads import DISTANCES, FACTORS, Heads, distance_classes
-from turboparse.models.network.search import FORBIDDEN, Forest
 from turboparse.models.network.tags import JointTags
+from turboparse.models.network.training.beliefs import Beliefs, Gold
 
-ARC, LABEL, FACTOR = 256, 128, 32  # the widths of a vector's stretches
+FACTOR = 32  # the width of each stretch for higher-order parts
+FORBIDDEN = -1e4
 RIVALS = 3  # heads a word, among which the higher-order parts learn to choose
 # On sentences that it has seen, a network is far too sure of its arcs to leave the other parts any work.
 TEMPERING = 0.25
 MOST_WORDS = 150  # a longer sentence teaches the higher-order parts nothing
 
 
-class Gold(NamedTuple):
-    """By word. -1 is a tag or a label with nothing to learn."""
-
-    tags: NDArray[np.int64]
-    heads: NDArray[np.int64]
-    labels: NDArray[np.int64]
-
-
-def widths_for(tags: JointTags, kinds: Sequence[PartKind]) -> dict[str, int]:
+def widths_for(tags: JointTags, arc: int, label: int, kinds: Sequence[PartKind] = ()) -> dict[str, int]:
     widths = {
         "tag": tags.width,
-        "arc_modifier": ARC,
-        "arc_head": ARC,
-        "label_modifier": LABEL,
-        "label_head": LABEL,
+        "arc_modifier": arc,
+        "arc_head": arc,
+        "label_modifier": label,
+        "label_head": label,
     }
     return widths | {name: FACTOR for kind in kinds for name in FACTORS[kind]}
+
+
+def _cross_entropy(log_chances: torch.Tensor, beliefs: Beliefs) -> torch.Tensor:
+    values = torch.from_numpy(beliefs.values.clip(0).astype(np.int64)).to(log_chances.device)
+    shares = torch.from_numpy(beliefs.shares * (beliefs.values >= 0)).to(log_chances)
+    return -(log_chances.gather(1, values) * shares).sum()
+
+
+def _words_of(parts: Parts, kind: PartKind) -> NDArray[np.intp]:
+    """A row for each part. The root's vector also stands for the end of a chain of siblings."""
+    words = np.frombuffer(parts.packed(kind), np.intc).reshape(-1, 4).astype(np.intp)
+    return np.where((words > 0) & (words <= parts.n), words, 0)
 
 
 class Losses(torch.nn.Module):
@@ -51,7 +55,9 @@ class Losses(torch.nn.Module):
             "distance": (DISTANCES,),
             "label_distance": (DISTANCES, labels),
         }
-        shapes |= dict.fromkeys(("label_modifier", "label_head", "label_product"), (LABEL, labels))
+        shapes |= dict.fromkeys(
+            ("label_modifier", "label_head", "label_product"), (widths["label_head"], labels)
+        )
         self.weights = torch.nn.ParameterDict({name: torch.zeros(shape) for name, shape in shapes.items()})
         torch.nn.init.normal_(self.weights["root"], std=0.3)
         self.heads, self.kinds, self.decoder = Heads(widths, self.weights), kinds, DECODERS[decoder].make()
@@ -66,10 +72,9 @@ class Losses(torch.nn.Module):
 
     def forward(self, vectors: torch.Tensor, golds: Sequence[Gold]) -> torch.Tensor:
         """The sum over the words. `vectors` has those of one sentence after another."""
-        device, sizes = vectors.device, [len(gold.heads) for gold in golds]
-        tags, heads, labels = (
-            torch.from_numpy(np.concatenate(own)).to(device) for own in zip(*golds, strict=True)
-        )
+        device, sizes = vectors.device, [len(gold.tree) for gold in golds]
+        tags, heads, labels = map(Beliefs.joined, zip(*golds, strict=True))
+        tree = heads.values[:, 0].astype(np.int64)
         padded = torch.nn.utils.rnn.pad_sequence(list(vectors.split(sizes)), batch_first=True)
         padded = torch.cat([self.weights["root"].expand(len(golds), 1, -1), padded], 1)
         places = np.arange(padded.shape[1])
@@ -80,16 +85,10 @@ class Losses(torch.nn.Module):
         arcs = self.heads.arc_scores(padded, padded, distance_classes(places, places[:, None]))[owners, words]
         impossible = (places == words[:, None]) | (places > np.repeat(sizes, sizes)[:, None])
         arcs = arcs.masked_fill(torch.from_numpy(impossible).to(device), FORBIDDEN).log_softmax(-1)
-        distances = distance_classes(heads.cpu().numpy(), words)
-        relations = self.heads.label_scores(
-            vectors, padded[torch.from_numpy(owners).to(device), heads], distances
-        )
-        loss = cross_entropy(arcs, heads, reduction="sum")
-        loss = loss + cross_entropy(relations, labels, ignore_index=-1, reduction="sum")
+        relations = self.heads.label_scores(vectors, padded[owners, tree], distance_classes(tree, words))
+        loss = _cross_entropy(arcs, heads) + _cross_entropy(relations.log_softmax(-1), labels)
         if self.incidence.numel():
-            loss = loss + cross_entropy(
-                self.heads.tag_scores(vectors, self.incidence), tags, ignore_index=-1, reduction="sum"
-            )
+            loss = loss + _cross_entropy(self.heads.tag_scores(vectors, self.incidence).log_softmax(-1), tags)
         if self.kinds:
             tables = np.split(arcs.detach().cpu().numpy(), np.cumsum(sizes)[:-1])
             loss = loss + self._hinge(padded, tables, golds)
@@ -107,26 +106,25 @@ class Losses(torch.nn.Module):
             if not 1 < len(table) <= MOST_WORDS:
                 continue
             likely = np.argsort(-table, axis=1)[:, : min(RIVALS, len(table))].tolist()
-            forest = Forest(
-                [{*own, head} for own, head in zip(likely, gold.heads.tolist(), strict=True)], self.kinds
-            )
-            heads, words = forest.words[PartKind.ARC].T[:2]
-            first = TEMPERING * table[words - 1, heads] + (heads != gold.heads[words - 1])
-            forest.parts.set_scores(
-                np.concatenate([first, *forest.higher_scores(self.heads, vectors[number])]).tolist()
-            )
-            status, rival = self.decoder.best(forest.parts)
+            candidates = [{*own, head} for own, head in zip(likely, gold.tree.tolist(), strict=True)]
+            parts = Parts(list(map(sorted, candidates)), mask(self.kinds))
+            arcs, *higher = (_words_of(parts, kind) for kind in (PartKind.ARC, *self.kinds))
+            heads, words = arcs.T[:2]
+            scores = [TEMPERING * table[words - 1, heads] + (heads != gold.tree[words - 1])]
+            scores += map(partial(self.heads.higher_scores, vectors[number]), self.kinds, higher)
+            parts.set_scores(np.concatenate(scores).tolist())
+            status, rival = self.decoder.best(parts)
             if status == Status.INFEASIBLE:
                 continue
-            balance = np.zeros(len(forest.parts), np.float32)
-            np.add.at(balance, self.decoder.parts_of(forest.parts, rival), 1)
-            np.add.at(balance, self.decoder.parts_of(forest.parts, [-1, *gold.heads.tolist()]), -1)
-            shares = np.split(balance, np.cumsum([len(words) for words in forest.words.values()])[:-1])
-            for kind, own in zip(self.kinds, shares[1:], strict=True):
-                chosen[kind].append((forest.rows(kind)[own != 0] + number * padded.shape[1], own[own != 0]))
+            balance = np.zeros(len(parts), np.float32)
+            np.add.at(balance, self.decoder.parts_of(parts, rival), 1)
+            np.add.at(balance, self.decoder.parts_of(parts, [-1, *gold.tree.tolist()]), -1)
+            shares = np.split(balance, np.cumsum(list(map(len, scores)))[:-1])
+            for kind, rows, own in zip(self.kinds, higher, shares[1:], strict=True):
+                chosen[kind].append((rows[own != 0] + number * padded.shape[1], own[own != 0]))
         for kind, found in chosen.items():
             if found:
                 rows, amounts = map(np.concatenate, zip(*found, strict=True))
-                scores = self.heads.higher_scores(padded.flatten(0, 1), kind, rows)
-                loss = loss + TEMPERING * scores @ torch.from_numpy(amounts).to(padded.device)
+                exact = self.heads.higher_scores(padded.flatten(0, 1), kind, rows)
+                loss = loss + TEMPERING * exact @ torch.from_numpy(amounts).to(padded.device)
         return loss

@@ -12,10 +12,11 @@ import transformers
 
 from turboparse.errors import TurboparseError
 from turboparse.models.network.encoder import Encoder
+from turboparse.models.network.matrices import Matrix
 from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, multiplied
 from turboparse.models.network.on_device import Transformer
 from turboparse.models.network.pieces import Cutter
-from turboparse.models.network.stored import CASINGS, EMBEDDINGS, Matrix
+from turboparse.models.network.stored import CASINGS, EMBEDDINGS
 from turboparse.models.network.tags import JointTags
 
 LARGEST_WEIGHT = 63  # With 8 bits, AVX2's sums of two products would overflow.

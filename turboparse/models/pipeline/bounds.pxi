@@ -1,4 +1,4 @@
-"""What `parse --keep` allows each word. pipeline/kept.py works it out."""
+"""What `parse --keep` allows each word. kept.py works it out."""
 
 cdef enum:
     SPARES = 4
@@ -18,12 +18,12 @@ cdef inline const Bound* bounds_of(const vector[vector[Bound]]& bounds, size_t n
     return bounds[number].data()
 
 
-cdef int check_bounds(const vector[vector[Bound]]& bounds, Batch batch) except -1:
+cdef int check_bounds(const vector[vector[Bound]]& bounds, sentences) except -1:
     cdef int n, m, i
     cdef size_t number
     cdef const Bound* own
-    for number in range(min(bounds.size(), <size_t>len(batch))):
-        own, n = bounds_of(bounds, number), batch.examples[number].n
+    for number in range(min(bounds.size(), <size_t>len(sentences))):
+        own, n = bounds_of(bounds, number), len(sentences[number])
         if own != NULL and <int>bounds[number].size() != n + 1:
             raise ValueError("each word needs its bounds")
         for m in range(1, n + 1 if own != NULL else 0):

@@ -1,0 +1,76 @@
+"""Weights in 8-bit integers, with a scale for each row."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# As in csrc/integer_products.h and network_loops.h.
+PANEL, QUAD, RUN, WHOLE_OUTPUTS, MIDDLE = 16, 4, 32, 64, 64
+LARGEST_RUN = 32767 // 127  # AVX2 sums the products of half a run's weights in 16 bits
+CACHE_LINE = 64
+
+
+@dataclass
+class Matrix:
+    """Row r is values[r] * scales[r]."""
+
+    values: NDArray[np.int8]
+    scales: NDArray[np.float32]
+
+    @staticmethod
+    def rounded(exact: NDArray[np.float32], largest: int, least_scales: Any = 0) -> "Matrix":
+        scales = np.maximum(np.maximum(exact.max(1), -exact.min(1)), np.float32(1e-12)) / np.float32(largest)
+        scales = np.maximum(scales, least_scales, dtype=np.float32)
+        return Matrix(np.rint(exact / scales[:, None]).astype(np.int8), scales)
+
+    def rows(self, chosen: Any = slice(None)) -> NDArray[np.float32]:
+        rows: NDArray[np.float32] = self.values[chosen] * self.scales[chosen][..., None]
+        return rows
+
+    def has_shape(self, rows: int, columns: int) -> bool:
+        return self.values.shape == (rows, columns) and self.scales.shape == (rows,)
+
+
+class Packed(NamedTuple):
+    """A linear layer as the kernel reads it."""
+
+    inputs: int
+    weights: NDArray[np.int8]
+    starts: NDArray[np.int32]
+    scales: NDArray[np.float32]
+    biases: NDArray[np.float32]
+
+
+def _largest_runs(weights: NDArray[Any]) -> NDArray[Any]:
+    """By row: the largest sum of weights of one sign that meet in one of AVX2's lanes."""
+    lanes = (
+        weights.reshape(len(weights), -1, RUN // QUAD, 2, 2).transpose(0, 1, 3, 2, 4).reshape(-1, RUN // 2)
+    )
+    sums = (abs(lanes).sum(1) + abs(lanes.sum(1))) / 2
+    largest: NDArray[Any] = sums.reshape(len(weights), -1).max(1)
+    return largest
+
+
+@dataclass
+class Linear:
+    matrix: Matrix  # [output, input]
+    biases: NDArray[np.float32]
+
+    @staticmethod
+    def rounded(weights: NDArray[np.float32], biases: NDArray[np.float32]) -> "Linear":
+        # Rounding may add a half to each of a lane's weights.
+        return Linear(Matrix.rounded(weights, 127, _largest_runs(weights) / (LARGEST_RUN - RUN / 4)), biases)
+
+    def packed(self, outputs: int, inputs: int) -> Packed:
+        if inputs % RUN or not (self.matrix.has_shape(outputs, inputs) and self.biases.shape == (outputs,)):
+            raise ValueError("the network's layers do not fit each other")
+        more = 0, -outputs % WHOLE_OUTPUTS
+        values = np.pad(self.matrix.values, [more, (0, 0)])
+        room = np.empty(values.size + CACHE_LINE, np.int8)
+        weights = room[-room.ctypes.data % CACHE_LINE :][: values.size]
+        quads = values.view(np.int32).reshape(-1, PANEL, inputs // QUAD)
+        weights.view(np.int32)[:] = quads.swapaxes(1, 2).ravel()
+        starts = -MIDDLE * values.sum(1, dtype=np.int32)
+        return Packed(inputs, weights, starts, np.pad(self.matrix.scales, more), np.pad(self.biases, more))

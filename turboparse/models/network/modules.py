@@ -1,0 +1,40 @@
+"""What every network needs in PyTorch."""
+
+from typing import Any
+
+import torch
+
+from turboparse.errors import TurboparseError
+
+HIDDEN = ("arc_modifier", "arc_head", "label_modifier", "label_head")  # the stretches that are hidden layers
+
+
+def device_named(name: str) -> torch.device:
+    available: dict[str, Any] = {
+        "cpu": lambda: True,
+        "cuda": torch.cuda.is_available,
+        "mps": torch.backends.mps.is_available,
+    }
+    if not available[name]():
+        raise TurboparseError(f"--device {name}: PyTorch finds no such device here; leave the option out")
+    return torch.device(name)
+
+
+class Projection(torch.nn.Module):
+    """From a word's state to the vector that `Heads` reads."""
+
+    def __init__(self, size: int, widths: dict[str, int], dropout: float) -> None:
+        super().__init__()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.layers = torch.nn.ModuleDict(
+            {name: torch.nn.Linear(size, width) for name, width in widths.items() if width}
+        )
+        self.arc = torch.nn.Linear(widths["arc_modifier"], widths["arc_head"])
+        torch.nn.init.zeros_(self.arc.weight)
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        states = self.dropout(states)
+        stretches = {name: layer(states) for name, layer in self.layers.items()}
+        stretches |= {name: self.dropout(torch.nn.functional.gelu(stretches[name])) for name in HIDDEN}
+        stretches["arc_modifier"] = self.arc(stretches["arc_modifier"])
+        return torch.cat(list(stretches.values()), -1)

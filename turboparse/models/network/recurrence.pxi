@@ -1,0 +1,182 @@
+"""The small network's forward pass, as in training/recurrent.py.
+
+    x = the sum of the rows of a word's keys
+    x = LSTMs(norm(x)) in the first layer, and x + LSTMs(norm(x)) in the others, one LSTM each way
+    vector = projection(norm(x))
+
+A group of sentences goes through together, so that each weight is fetched once for all of them. Its rows
+are ordered by position, and then by sentence from the longest.
+"""
+
+cdef enum:
+    GROUP_SENTENCES = 16
+    GROUP_WORDS = 2048  # unless one sentence has more
+    SHARE = 4  # each layer's matrices: of the input and of the state, forwards and then backwards
+
+
+def instruction_sets():
+    """Those that this processor has, the fastest first."""
+    cdef vector[NamedProduct] products = usable_products()
+    return [products[number].name.decode() for number in range(products.size())]
+
+
+cdef Dense dense_of(packed) except *:
+    cdef const int8_t[::1] weights = packed.weights
+    cdef const int32_t[::1] starts = packed.starts
+    cdef const float[::1] scales = packed.scales, biases = packed.biases
+    return Dense(packed.inputs, starts.shape[0], &weights[0], &starts[0], &scales[0], &biases[0])
+
+
+@cython.final
+cdef class Recurrence:
+    cdef object owner  # of the weights
+    cdef Product product
+    cdef Lookup rows
+    cdef const int8_t[:, ::1] table
+    cdef const float[::1] row_scales
+    cdef vector[Dense] lstms
+    cdef Dense projection, arc
+    cdef int width, hidden, tags, length  # of an embedding; of a state; of the tags' stretch; of a vector
+
+    cdef vector[int] group, starts  # its sentences; where each position's rows begin
+    cdef vector[float] states, steps, gates, cells, memory, memory_steps
+    cdef vector[uint8_t] rounded, rounded_memory
+    cdef vector[int32_t] sums
+
+    def __init__(self, network, str instruction_set):
+        """`network.packed` has checked the shapes."""
+        self.product = usable_products()[instruction_sets().index(instruction_set)].product
+        self.owner, self.rows = network.packed, network.rows
+        *lstms, projection, arc = self.owner
+        for matrix in lstms:
+            self.lstms.push_back(dense_of(matrix))
+        self.projection, self.arc = dense_of(projection), dense_of(arc)
+        self.table, self.row_scales = network.table.values, network.table.scales
+        self.width, self.hidden = self.table.shape[1], self.lstms[1].inputs
+        self.tags, self.length = network.widths["tag"], sum(network.widths.values())
+        cdef int widest = max(4 * self.hidden, self.projection.outputs, self.arc.outputs, self.width)
+        self.gates.resize(GROUP_SENTENCES * widest)
+        self.sums.resize(GROUP_SENTENCES * widest)
+        self.rounded_memory.resize(GROUP_SENTENCES * widest)
+        self.memory_steps.resize(GROUP_SENTENCES)
+
+    def vectors(self, list sentences):
+        """[word, dimension]."""
+        cdef Run run
+        line_up(run, sentences)
+        found = np.empty((run.first_rows.back(), self.length), np.float32)
+        cdef float[:, ::1] out = found
+        cdef vector[pair[int, int]] order
+        cdef size_t number
+        cdef int words = 0
+        with nogil:
+            for number in range(run.words.size()):
+                order.push_back(pair[int, int](-run.words[number].count, number))
+            sort(order.begin(), order.end())
+            self.group.clear()
+            for number in range(order.size()):
+                self.group.push_back(order[number].second)
+                words -= order[number].first
+                if self.group.size() == GROUP_SENTENCES or words >= GROUP_WORDS or number + 1 == order.size():
+                    self.run_group(run, &out[0, 0])
+                    self.group.clear()
+                    words = 0
+        return found
+
+    cdef int run_group(self, const Run& run, float* out) except -1 nogil:
+        cdef int position, active = self.group.size(), width = self.width
+        cdef size_t layer
+        self.starts.assign(1, 0)
+        for position in range(run.words[self.group[0]].count):
+            while run.words[self.group[active - 1]].count <= position:
+                active -= 1
+            self.starts.push_back(self.starts.back() + active)
+        self.embed(run)
+        for layer in range(self.lstms.size() // SHARE):
+            self.round_states(width)
+            if not layer:
+                width = 2 * self.hidden
+                self.states.assign(<size_t>self.starts.back() * width, 0)
+            self.recur(&self.lstms[layer * SHARE], False)
+            self.recur(&self.lstms[layer * SHARE + SHARE // 2], True)
+        self.round_states(width)
+        self.project(run, out)
+
+    cdef int embed(self, const Run& run) except -1 nogil:
+        cdef uint32_t[KEYS] keys
+        cdef int[KEYS] rows
+        cdef int position, member, key
+        cdef float* state
+        self.states.assign(<size_t>self.starts.back() * self.width, 0)
+        state = self.states.data()
+        for position in range(<int>self.starts.size() - 1):
+            for member in range(self.active_at(position)):
+                list_keys(run.words[self.group[member]], position, keys)
+                for key in range(KEYS):
+                    rows[key] = self.rows.get(keys[key]) if keys[key] else -1
+                for key in range(KEYS):
+                    if rows[key] >= 0:
+                        add_embedding(&self.table[rows[key], 0], self.row_scales[rows[key]], self.width, state)
+                state += self.width
+
+    cdef inline int active_at(self, int position) noexcept nogil:
+        """How many of the group's sentences are long enough to have it."""
+        return self.starts[position + 1] - self.starts[position]
+
+    cdef int round_states(self, size_t width) except -1 nogil:
+        cdef int row
+        self.steps.resize(self.starts.back())
+        self.rounded.resize(self.starts.back() * width)
+        for row in range(self.starts.back()):
+            self.steps[row] = round_row(&self.states[row * width], width, True, &self.rounded[row * width])
+
+    cdef void multiply(self, const Dense* matrix, const uint8_t* values, const float* steps, int rows,
+                       bint adding) noexcept nogil:
+        """Into `gates`: the product and the biases, or with `adding` the product and what they hold."""
+        cdef int row
+        cdef const float* base = matrix.biases
+        cdef float* out
+        self.product(matrix, values, rows, self.sums.data())
+        for row in range(rows):
+            out = &self.gates[row * matrix.outputs]
+            if adding:
+                base = out
+            add_sums(matrix, &self.sums[row * matrix.outputs], steps[row], base, out)
+
+    cdef int recur(self, const Dense* matrices, bint backwards) except -1 nogil:
+        """Add one LSTM's states to its half of `states`. A sentence's memory is 0 until its turn comes."""
+        cdef int hidden = self.hidden, length = self.starts.size() - 1, turn, position, member, active
+        cdef size_t row
+        self.cells.assign(GROUP_SENTENCES * hidden, 0)
+        self.memory.assign(GROUP_SENTENCES * hidden, 0)
+        for turn in range(length):
+            position = length - 1 - turn if backwards else turn
+            row, active = self.starts[position], self.active_at(position)
+            for member in range(active):
+                self.memory_steps[member] = round_row(
+                    &self.memory[member * hidden], hidden, False, &self.rounded_memory[member * hidden])
+            self.multiply(&matrices[0], &self.rounded[row * matrices[0].inputs], &self.steps[row], active, False)
+            self.multiply(&matrices[1], self.rounded_memory.data(), self.memory_steps.data(), active, True)
+            for member in range(active):
+                advance_cells(
+                    &self.gates[member * 4 * hidden], hidden, &self.cells[member * hidden],
+                    &self.memory[member * hidden], &self.states[(2 * (row + member) + backwards) * hidden])
+
+    cdef void project(self, const Run& run, float* out) noexcept nogil:
+        """The stretches after the tags' are hidden layers, and the first of them has one more product."""
+        cdef int arc = self.arc.inputs, position, member, active
+        cdef size_t row
+        cdef float* vectors[GROUP_SENTENCES]
+        for position in range(<int>self.starts.size() - 1):
+            row, active = self.starts[position], self.active_at(position)
+            self.multiply(
+                &self.projection, &self.rounded[row * self.projection.inputs], &self.steps[row], active, False)
+            for member in range(active):
+                vectors[member] = out + (run.first_rows[self.group[member]] + position) * self.length
+                memcpy(vectors[member], &self.gates[member * self.projection.outputs], self.length * sizeof(float))
+                gelu(vectors[member] + self.tags, self.length - self.tags)
+                self.memory_steps[member] = round_row(
+                    vectors[member] + self.tags, arc, False, &self.rounded_memory[member * arc])
+            self.multiply(&self.arc, self.rounded_memory.data(), self.memory_steps.data(), active, False)
+            for member in range(active):
+                memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs], arc * sizeof(float))
