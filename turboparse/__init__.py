@@ -68,17 +68,53 @@ def train(
 
     `progress` is called with a step's name, how much of it is done, and its size.
     """
-    from functools import partial
-
-    from turboparse.formats.pipes.batches import thread_count
-    from turboparse.learn.loop import Trainer
-    from turboparse.models import training
     from turboparse.models.training.options import from_keywords
 
     chosen = from_keywords(encoding=encoding, **options)
-    reading = partial(read, from_=from_, encoding=encoding, columns=columns)
+    return _learned(data, dev, output, (from_, encoding, columns), chosen, seed, threads, progress, shrink)
+
+
+def distil(
+    data: "Data",
+    *,
+    dev: "Data | None" = None,
+    output: Path | None = None,
+    from_: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    seed: int = 1,
+    threads: int = 1,
+    progress: Any = None,
+    **options: Any,
+) -> "Model":
+    """As `train`, for a small network. It takes `teacher`, `text`, `size` and the command's other options."""
+    from turboparse.models.training.options import for_distilling
+
+    chosen = for_distilling(encoding=encoding, **options)
+    return _learned(data, dev, output, (from_, encoding, columns), chosen, seed, threads, progress, shrink=2)
+
+
+def _learned(
+    data: "Data",
+    dev: "Data | None",
+    output: Path | None,
+    reading: tuple[str | None, str | None, str | None],
+    options: Any,
+    seed: int,
+    threads: int,
+    progress: Any,
+    shrink: int,
+) -> "Model":
+    from functools import partial
+
+    from turboparse.formats.objects import reader_of
+    from turboparse.formats.pipes.batches import thread_count
+    from turboparse.learn.loop import Trainer
+    from turboparse.models import training
+
     trainer = Trainer(seed, thread_count(threads), progress or Trainer.progress, shrink=shrink)
-    learn = partial(training.train, reading(data), None if dev is None else reading(dev), chosen, trainer)
+    held_out = None if dev is None else reader_of(dev, *reading)
+    learn = partial(training.train, reader_of(data, *reading), held_out, options, trainer)
     return learn() if output is None else training.train_file(output, learn)
 
 
@@ -165,6 +201,7 @@ def grep(
     """
     from turboparse.formats.objects import ItemReader
     from turboparse.formats.pipes.batches import thread_count
+    from turboparse.formats.pipes.work import shared
     from turboparse.query import search, streams, syntax
 
     keys, threads = [by] if isinstance(by, str) else list(by), thread_count(threads)
@@ -173,7 +210,7 @@ def grep(
         raise TypeError("grep takes either pattern or file")
     text = syntax.Text(pattern or "", "pattern") if file is None else syntax.Text.of_file(file)
     query = search.Search(text, keys, invert, graphs, marks)
-    query.prepare(reader := read(data, **reading), heads)
+    query.prepare(reader := shared(read(data, **reading), threads), heads)
     if keys:
         table = query.table(reader, threads)
         return {values[0]: number for values, number in table.items()} if isinstance(by, str) else table
@@ -181,7 +218,7 @@ def grep(
         return query.concordance(reader, context, threads)
     if count:
         return query.count(reader, threads)
-    return ItemReader(streams.items(query, reader, threads), reader.format)
+    return ItemReader(streams.items(query.work(), reader, threads), reader.format)
 
 
 def edit(
@@ -199,14 +236,16 @@ def edit(
     The result is iterated over once, and its `counts` then has each rule's applications.
     """
     from turboparse.formats.pipes.batches import thread_count
+    from turboparse.formats.pipes.work import shared
     from turboparse.query.rewriting import Edited, Rewriting
     from turboparse.query.syntax import Text
 
     if (rules is None) == (file is None):
         raise TypeError("edit takes either rules or file")
     rewriting = Rewriting(Text(rules or "", "rules") if file is None else Text.of_file(file), graphs)
-    rewriting.viewer.choose_heads(reader := read(data, **reading), heads)
-    return Edited(rewriting, reader, thread_count(threads))
+    reader = shared(read(data, **reading), threads := thread_count(threads))
+    rewriting.viewer.choose_heads(reader, heads)
+    return Edited(rewriting, reader, threads)
 
 
 def words(sentence: Any) -> "list[Word]":

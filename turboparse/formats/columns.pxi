@@ -39,13 +39,14 @@ cdef class Table:
         self.count = lines - len(self.comments)
         limits.check_words(self.count, path, line)
         if not self.count:
-            raise InputError(path, line, "the sentence has no words; comments belong directly above a sentence")
+            cause = "the sentence has no words; comments belong directly above a sentence"
+            raise InputError(path, line, cause)
         self.starts.reserve(rest.size // 2 + 2 * self.count)
         for word in range(1, self.count + 1):
             self.add_row(next_line(&rest), word, lines + <int>MAX_FIXED_COLUMNS)
 
     cdef int add_row(self, Field row, int word, int most) except -1:
-        cdef int start = row.text - self.data, first = self.starts.size(), width = 0, empty = 0, at
+        cdef int start = row.text - self.data, first = self.starts.size(), width = 0, at
         while row.size and is_space(row.text[row.size - 1]):
             row.size -= 1
         # Without branches: each byte writes the next cell's start, and only a tab keeps it.
@@ -64,7 +65,8 @@ cdef class Table:
             raise self.error("the line has more columns than the sentence can have predicates", word)
         if width != self.width or width == 1:
             expected = f"but the sentence's first has {self.width}" if word > 1 else "expected more"
-            raise self.error(f"the line has {counted(width)}, {expected}; columns are separated by tabs", word)
+            cause = f"the line has {counted(width)}, {expected}; columns are separated by tabs"
+            raise self.error(cause, word)
         if number(self.cell(word - 1, 0)) != word or row.text[0] == c"0":
             name = decoded(self.cell(word - 1, 0))
             remedy = "a blank line must separate sentences" if name == "1" else "words are numbered 1, 2, 3…"
@@ -136,7 +138,7 @@ cdef class Table:
         return Sentence(block.data()[:block.size()], self.path, self.line)
 
     def edges(self, list predicates not None):
-        """Each predicate has one of the last columns, with the labels of its edges. Also gives the idle ones."""
+        """From the last columns, of which each predicate has one; and the predicates without an edge."""
         cdef int column = self.width - len(predicates), row, before
         if column < 0:
             raise IndexError("each predicate needs a column")
@@ -210,7 +212,7 @@ def sdp_rows(graph, int tag_column, list frames):
     cdef Sentence sentence = graph.sentence
     cdef Arguments arguments = Arguments(graph)
     cdef vector[char] tops = vector[char](arguments.count + 1, c"-")
-    cdef Py_ssize_t row, at
+    cdef Py_ssize_t row, at, label
     cdef string out
     if not 0 <= tag_column < COLUMNS or (frames is not None and len(frames) != arguments.count):
         raise ValueError("a graph needs one tag and one frame a word")
@@ -227,6 +229,7 @@ def sdp_rows(graph, int tag_column, list frames):
         if frames is not None:
             append_cell(out, encoded(frames[row]))
         for at in range(row * arguments.width, (row + 1) * arguments.width):
-            append_cell(out, encoded(arguments.labels[arguments.cells[at]]) if arguments.cells[at] else Field(b"_", 1))
+            label = arguments.cells[at]
+            append_cell(out, encoded(arguments.labels[label]) if label else Field(b"_", 1))
         out.push_back(c"\n")
     return out.data()[:out.size()]

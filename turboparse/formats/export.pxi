@@ -42,11 +42,16 @@ cdef inline bint is_digits(Field value) except -1:
 cdef inline int phrase_number(Field digits) noexcept:
     """0 for the root, and -1 for what names no phrase."""
     cdef int value = number(digits)
-    return value if (value >= FIRST_PHRASE and digits.text[0] != c"0") or (value == 0 and digits.size == 1) else -1
+    if value >= FIRST_PHRASE and digits.text[0] != c"0":
+        return value
+    return 0 if value == 0 and digits.size == 1 else -1
 
 
 cdef str unescaped(Field value):
-    cdef const char* hyphen = <const char*>memchr(value.text, c"-", value.size - 5) if value.size > 5 else NULL
+    """An escape has two hyphens, with at least four letters between them."""
+    cdef const char* hyphen = NULL
+    if value.size > 5:
+        hyphen = <const char*>memchr(value.text, c"-", value.size - 5)
     if hyphen and memchr(hyphen + 5, c"-", value.text + value.size - hyphen - 5):
         return escapes.unescape(decoded(value))
     return recurring(value)
@@ -104,8 +109,8 @@ cdef class ExportRows:
             count += 1
         if count < SECONDARY or count % 2 or not is_digits(self.fields[first + PARENT]):
             names = f"word, {'lemma, ' if self.has_lemmas else ''}tag, morphology, edge label"
-            cause = f"expected {names} and the parent's number, with -- for no value; found {decoded(row)[:60]!r}"
-            raise InputError(self.tree.path, line, cause)
+            expected = f"expected {names} and the parent's number, with -- for no value"
+            raise InputError(self.tree.path, line, f"{expected}; found {decoded(row)[:60]!r}")
         self.starts.push_back(self.fields.size())
 
     cdef inline Field value(self, int row, int column) noexcept:
@@ -142,9 +147,12 @@ cdef class ExportRows:
         tree.parents = [self.node_of(self.value(row, PARENT), nodes) for row in rows] + [-1]
         for node in range(count):
             for at in range(self.starts[rows[node]] + SECONDARY, self.starts[rows[node] + 1], 2):
-                tree.secondary.append((node, self.node_of(self.fields[at + 1], nodes), optional(self.fields[at])))
+                parent = self.node_of(self.fields[at + 1], nodes)
+                tree.secondary.append((node, parent, optional(self.fields[at])))
         if self.comments:
-            tree.node_comments = {node: self.comments[row] for node, row in enumerate(rows) if row in self.comments}
+            tree.node_comments = {
+                node: self.comments[row] for node, row in enumerate(rows) if row in self.comments
+            }
         tree.words = [unescaped(self.value(row, NAME)) for row in words]
         tree.labels = [unescaped(self.value(row, TAG)) for row in rows]
         tree.edges = [optional(self.value(row, EDGE)) for row in rows]
@@ -169,8 +177,10 @@ cdef int append_value(string& out, list column, int node) except -1:
     out.push_back(c"\t")
     if not value:
         out.append(PLACEHOLDER.text, PLACEHOLDER.size)
+    elif starts_with(encoded(value), b"%%", 2):
+        append_escaped(out, escapes.name_of("%") + value[1:])
     else:
-        append_escaped(out, escapes.name_of("%") + value[1:] if starts_with(encoded(value), b"%%", 2) else value)
+        append_escaped(out, value)
 
 
 cdef inline int append_number(string& out, int node, int words, int top) except -1:

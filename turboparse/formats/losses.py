@@ -6,6 +6,7 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from turboparse.formats import marks
 from turboparse.formats.base import Item
 from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import as_graph
@@ -26,12 +27,16 @@ class Content(NamedTuple):
     kind: type
     is_in: Callable[[Any], object]
     formats: str  # those that hold it
-    native: bool = False  # whether only a sentence with `native` columns can have it
 
 
 def _comment(pattern: str) -> Callable[[Sentence], object]:
     match = re.compile(pattern, re.ASCII).match
     return lambda sentence: any(map(match, sentence.comments()))
+
+
+def _is_remark(comment: str) -> bool:
+    """The marks of `grep` are not the user's, so they are no loss."""
+    return not is_metadata(comment) and not marks.COMMENT.fullmatch(comment)
 
 
 def _own_columns(format: str, *columns: int) -> Callable[[Sentence], object]:
@@ -69,7 +74,7 @@ CONTENTS = [
     Content("lemmas", Tree, lambda tree: any(tree.lemmas or ()), WITH_LEMMAS),
     Content("morphology", Tree, lambda tree: any(tree.morphology or ()), WITH_MORPHOLOGY),
     Content("sentence ids", Tree, lambda tree: tree.id, WITH_IDS),
-    Content("comments", Tree, lambda tree: not all(map(is_metadata, tree.comments)), WITH_COMMENTS),
+    Content("comments", Tree, lambda tree: any(map(_is_remark, tree.comments)), WITH_COMMENTS),
     Content("comments on nodes", Tree, lambda tree: tree.node_comments, "conllu export"),
     Content("META nodes", Tree, lambda tree: any(map(is_metadata, tree.comments)), f"{WITH_COMMENTS} psd"),
     Content("graphs", Graph, lambda graph: graph.edges, "conllu conll08 conll09 sdp"),
@@ -98,23 +103,17 @@ CONTENTS = [
     ),
     Content("empty nodes", Sentence, lambda sentence: count_other_rows(sentence)[1], "conllu"),
     Content("sentence ids", Sentence, _comment(r"# *sent_id *="), WITH_IDS),
-    Content("comments", Sentence, _comment(r"#(?! *sent_id *=)"), WITH_COMMENTS),
-    Content("the columns that CoNLL-U lacks", Sentence, has_other_columns, "conllup", True),
-    Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx", True),
+    Content("comments", Sentence, _comment(rf"#(?! *sent_id *=| {marks.COMMENT.pattern}$)"), WITH_COMMENTS),
+]
+NATIVE_CONTENTS = [  # only in sentences with `native` columns
+    Content("the columns that CoNLL-U lacks", Sentence, has_other_columns, "conllup"),
+    Content("PHEAD and PDEPREL", Sentence, _own_columns("conllx", 8, 9), "conllx"),
+    Content("unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08"),
     Content(
-        "unsplit forms and predicted tags", Sentence, _differ("conll08", (1, 5), (3, 4)), "conll08", True
+        "predicted columns", Sentence, _differ("conll09", *((n, n + 1) for n in range(2, 12, 2))), "conll09"
     ),
-    Content(
-        "predicted columns",
-        Sentence,
-        _differ("conll09", *((n, n + 1) for n in range(2, 12, 2))),
-        "conll09",
-        True,
-    ),
-    Content("predicates and arguments", Sentence, _own_columns("conll08", 10), "conll08 conll09 sdp", True),
-    Content(
-        "predicates and arguments", Sentence, _own_columns("conll09", 12, 13), "conll08 conll09 sdp", True
-    ),
+    Content("predicates and arguments", Sentence, _own_columns("conll08", 10), "conll08 conll09 sdp"),
+    Content("predicates and arguments", Sentence, _own_columns("conll09", 12, 13), "conll08 conll09 sdp"),
 ]
 
 
@@ -122,8 +121,8 @@ def _at_risk(format: str, kind: type, native: bool) -> list[Content]:
     names = {format, "conllu"} if format in MISC_FORMATS else {format}
     return [
         content
-        for content in CONTENTS
-        if content.kind is kind and (native or not content.native)
+        for content in CONTENTS + NATIVE_CONTENTS * native
+        if content.kind is kind
         if names.isdisjoint(content.formats.split()) or (format == "tsv" and content.name in NO_ROWS)
     ]
 
@@ -160,7 +159,9 @@ class Losses:
         if self.wrote_traces:
             log.warning("traces were written as words; --strip-traces removes them")
         for format, lost in self.lost.items():
-            if names := dict.fromkeys(content.name for content in CONTENTS if content.name in lost):
+            if names := dict.fromkeys(
+                content.name for content in CONTENTS + NATIVE_CONTENTS if content.name in lost
+            ):
                 hint = "; `encode` or --heads turns phrases into arcs" * (
                     "phrases" in lost and format in CONLL
                 )

@@ -166,7 +166,8 @@ cdef int record_spans(counts, str stem, const vector[Place]& gold, Place ours, c
     for g in range(<int>ours.first, <int>ours.second):
         while s < theirs.second and system[s] < gold[g]:
             s += 1
-        correct += s < theirs.second and system[s] == gold[g] and (g == <int>ours.first or gold[g] != gold[g - 1])
+        if g == <int>ours.first or gold[g] != gold[g - 1]:  # Tokens of spaces alone may share a span.
+            correct += s < theirs.second and system[s] == gold[g]
     record(counts, stem, correct, ours.second - ours.first, theirs.second - theirs.first)
 
 
@@ -207,14 +208,16 @@ cdef class Comparison:
         return self.system.words[head].partner if head >= 0 else ROOT if head == ROOT else UNALIGNED
 
     cdef inline bint agree(self, int g, int s, int column) noexcept:
-        return same(value_of(self.gold.stretch.words[g], column), value_of(self.system.stretch.words[s], column))
+        cdef Field expected = value_of(self.gold.stretch.words[g], column)
+        return same(expected, value_of(self.system.stretch.words[s], column))
 
     cdef int judge(self, int g, int s) except -1:
         cdef Analysis* word = &self.gold.words[g]
         cdef bint upos = self.agree(g, s, UPOS), xpos = self.agree(g, s, XPOS)
         cdef bint lemma = self.agree(g, s, LEMMA) or is_blank(value_of(self.gold.stretch.words[g], LEMMA))
         cdef bint features = self.agree(g, s, FEATS) or (
-            ud.universal_features(self.gold.text(g, FEATS)) == ud.universal_features(self.system.text(s, FEATS))
+            ud.universal_features(self.gold.text(g, FEATS))
+            == ud.universal_features(self.system.text(s, FEATS))
         )
         cdef bint head = word.head == self.in_gold(self.system.words[s].head)
         cdef bint arc = head and same(word.relation, self.system.words[s].relation)
@@ -340,8 +343,9 @@ cdef class Comparison:
                 labels.append((decoded(gold.words[g].relation), decoded(system.words[s].relation)))
             if s >= 0 and not self.agree(g, s, tag):
                 tags.append((gold.text(g, tag), system.text(s, tag)))
-        arcs = gold.list_arcs(range(ours.first, ours.second)), system.list_arcs(range(theirs.first, theirs.second))
-        function(counts, *arcs, gold.list_arcs(correct), labels, tags)
+        expected = gold.list_arcs(range(ours.first, ours.second))
+        found = system.list_arcs(range(theirs.first, theirs.second))
+        function(counts, expected, found, gold.list_arcs(correct), labels, tags)
 
 
 cdef inline int scored_by(int metric, const Tally* tally) noexcept:

@@ -71,7 +71,8 @@ def count_edges(Edges gold not None, Edges system not None):
     cdef bint complete
     counts = Counter.__new__(Counter)
     record_exact(counts, "tops", tops, our_tops, their_tops)
-    correct, ours, theirs = shared(gold.labelled, system.labelled, True), gold.labelled.size(), system.labelled.size()
+    correct = shared(gold.labelled, system.labelled, True)
+    ours, theirs = gold.labelled.size(), system.labelled.size()
     record_exact(counts, "labelled_notops", correct, ours, theirs)
     record_exact(counts, "labelled", correct + tops, ours + our_tops, theirs + their_tops)
     correct = shared(gold.unlabelled, system.unlabelled, False)

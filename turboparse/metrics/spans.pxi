@@ -39,13 +39,13 @@ cdef inline bint has_gap(const Extent& extent) noexcept:
 
 
 cdef inline Place place_of(const Extent& extent) except *:
-    """Equal for equal sets of words: the first or, with a gap, a checksum; then the size and a bit for a gap."""
+    """The first word or, with a gap, a checksum of 64 bits; then the size, and a bit that tells of a gap."""
     return Place(extent.checksum if has_gap(extent) else extent.first, extent.size << 1 | has_gap(extent))
 
 
 @cython.final
 cdef class Bracketing:
-    """What is scored of a tree: the words to `keep`, and the phrases that have a label and one of those words.
+    """What is scored of a tree: the words to `keep`, and the labelled phrases that have one of them.
 
     `labels` starts at the first phrase, with None for one that does not count. A failed parse has nothing.
     """
@@ -81,7 +81,7 @@ cdef class Bracketing:
                 self.labels.append(labels[node - count])
 
     def by_node(self):
-        """Each bracket: its label, and its words as one number, of which the low 32 bits tell of size and gaps."""
+        """Each bracket: its label, and its `place_of` as one number, which is equal for equal words."""
         cdef Place place
         found = {}
         for node, label in zip(self.nodes, self.labels):

@@ -5,6 +5,7 @@ Keeping the bytes makes CoNLL-U lossless, and lets kernels read and rewrite colu
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy
 from libcpp.string cimport to_string
 from libcpp.string_view cimport string_view
@@ -19,6 +20,19 @@ COLUMN_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL"
 # MISC items that `encode` and `parse` keep beside the arcs; `parse` drops those that it is given.
 ANALYSIS_PREFIX = "TP:"
 cdef str BLANK = "_"
+
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
+
+
+cdef inline uint64_t tabs_among_eight(const char* text) noexcept nogil:
+    """Bit i says whether byte i is a tab. The processor must be little-endian."""
+    cdef uint64_t word, low_bits = 0x7F7F7F7F7F7F7F7FULL
+    memcpy(&word, text, 8)
+    word ^= 0x0909090909090909ULL
+    word = ~(((word & low_bits) + low_bits) | word | low_bits)  # the top bit of each byte that is 0
+    return word * 0x0002040810204081ULL >> 56
 
 
 cdef inline const char* line_end(const char* start, const char* end) noexcept nogil:
@@ -36,30 +50,31 @@ cdef bint is_range_or_empty_node(const char* text, int size) noexcept nogil:
 
 cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) except -1 nogil:
     """Whether text[start:end] is a range, an empty node or the next word, whose offsets are then added."""
-    cdef int[COLUMNS + 9] found
-    cdef int i, at = start, columns = 1
+    cdef size_t before = starts.size()
+    cdef int i, size, following, at = start, latest = start
+    cdef uint64_t tabs
     cdef bint empty = False
-    found[0] = start
-    # Without branches: each byte writes the next column's start, and only a tab keeps it.
-    while at + 8 <= end and columns <= COLUMNS:
-        for i in range(8):
-            found[columns] = at + i + 1
-            columns += text[at + i] == c"\t"
-        at += 8
-    while at < end and columns <= COLUMNS:
-        found[columns] = at + 1
-        columns += text[at] == c"\t"
-        at += 1
-    if columns != COLUMNS:
+    if end - start < COLUMNS:
         return False
-    found[<int>COLUMNS] = end + 1
-    for i in range(COLUMNS):
-        empty |= found[i + 1] - found[i] == 1
-    if empty:
-        return False
-    if number(Field(text + start, found[1] - 1 - start)) != count[0] + 1:
-        return is_range_or_empty_node(text + start, found[1] - 1 - start)
-    starts.insert(starts.end(), &found[0], &found[0] + <int>COLUMNS + 1)
+    starts.push_back(start)
+    while at < end and starts.size() <= before + COLUMNS:
+        size, tabs = min(end - at, 64), 0
+        for i in range((size - 1) >> 3):
+            tabs |= tabs_among_eight(text + at + 8 * i) << 8 * i
+        # The last eight overlap those before, so as not to read past the line.
+        tabs |= tabs_among_eight(text + at + size - 8) >> (-size & 7) << ((size - 1) & ~7)
+        while tabs:
+            following = at + lowest_bit(tabs) + 1
+            empty |= following == latest + 1
+            starts.push_back(following)
+            latest, tabs = following, tabs & (tabs - 1)
+        at += size
+    cdef bint has_fields = starts.size() == before + COLUMNS and not empty and latest < end
+    size = starts[before + 1] - 1 - start if has_fields else 0
+    if number(Field(text + start, size)) != count[0] + 1:
+        starts.resize(before)
+        return has_fields and is_range_or_empty_node(text + start, size)
+    starts.push_back(end + 1)
     count[0] += 1
     return True
 
@@ -259,14 +274,16 @@ cdef class Sentence:
 
     def comment(self, str key not None):
         """The value of the first comment `# key = value`, or None."""
-        cdef Field rest = Field(self.words.text, self.words.starts[0]), wanted = encoded(key), value, name
+        cdef Field rest = Field(self.words.text, self.words.starts[0]), name = encoded(key), value
+        cdef string_view wanted = string_view(name.text, name.size)
         while rest.size:
             value = next_line(&rest)
             name = next_part(&value, c"=")
-            if value.size >= 0 and name.text[0] == c"#" and name.size > wanted.size:
-                if string_view(name.text, name.size).find(string_view(wanted.text, wanted.size)) < <size_t>name.size:
-                    if decoded(Field(name.text + 1, name.size - 1)).strip() == key:
-                        return decoded(value).strip()
+            if value.size < 0 or name.text[0] != c"#":
+                continue
+            if string_view(name.text, name.size).find(wanted) < <size_t>name.size:  # Most need no decoding.
+                if decoded(Field(name.text + 1, name.size - 1)).strip() == key:
+                    return decoded(value).strip()
         return None
 
     def name(self):

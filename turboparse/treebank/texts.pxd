@@ -1,5 +1,10 @@
 # Fields as Python's strings, as numbers and as lines.
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_GET_LENGTH
+from cpython.unicode cimport (
+    PyUnicode_AsUTF8AndSize,
+    PyUnicode_DATA,
+    PyUnicode_DecodeUTF8,
+    PyUnicode_GET_LENGTH,
+)
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy
 from libcpp.string cimport string

@@ -65,7 +65,7 @@ cdef class Phrases:
         return node >= self.count and self.children.first[node] == self.children.last[node]
 
     def productions(self):
-        """Each phrase's category, and of each child its label, its edge label and whether it is punctuation."""
+        """Each phrase's category and children, as `HeadRules.choose` takes them."""
         return [self.production(node) for node in range(self.count, self.size)]
 
 
@@ -89,7 +89,7 @@ cdef class HeadedTree(Phrases):
         self.head_words.resize(self.size)
         self.highest.resize(self.count)
         for node in range(self.size):
-            if not (max(node, self.count - 1) < self.parents[node] if node < self.size - 1 else self.parents[node] < 0):
+            if node < self.size - 1 and self.parents[node] <= max(node, self.count - 1):
                 raise ValueError("a tree's phrases must follow their children, with the top last")
             if node < self.count:
                 self.head_words[node] = self.highest[node] = node
@@ -137,7 +137,7 @@ cdef class HeadedTree(Phrases):
             sort(modifiers.begin(), modifiers.end())
             category = self.category(node) if modifiers.size() else ""
             for rank in range(<int>modifiers.size()):
-                word = head - modifiers[rank].second if modifiers[rank].first else head + modifiers[rank].second
+                word = head + modifiers[rank].second * (-1 if modifiers[rank].first else 1)
                 steps[head] += strict or rank == 0
                 orders[word] = steps[head]
                 labels[word] = category + "*" if strict and rank + 1 < <int>modifiers.size() else category
@@ -164,7 +164,8 @@ cdef class HeadedTree(Phrases):
             while self.above[node] >= 0:
                 node = self.above[node]
                 categories.append(self.category(node))
-            labels.append(f"{'.'.join(categories) or NO_SPINE}#{0 if word == self.root else levels[self.parents[node]]}")
+            level = 0 if word == self.root else levels[self.parents[node]]
+            labels.append(f"{'.'.join(categories) or NO_SPINE}#{level}")
         return labels
 
     def chains(self, *, bint unaries):
