@@ -45,7 +45,7 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of the largest process
 
 
-def run(*commands: Command, output: str | Path = os.devnull) -> Cost:
+def run(*commands: Command, output: str | Path = os.devnull, statuses: Sequence[int] = (0,)) -> Cost:
     """Run the commands as a pipe. Their stderr is shown only if one fails."""
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     with open(output, "wb") as last, tempfile.TemporaryFile() as errors:
@@ -63,7 +63,7 @@ def run(*commands: Command, output: str | Path = os.devnull) -> Cost:
             process.returncode = os.waitstatus_to_exitcode(status)
             usages.append(usage)
         wall = time.perf_counter() - start
-        if any(process.returncode for process in processes):
+        if any(process.returncode not in statuses for process in processes):
             errors.seek(0)
             pipe = " | ".join(shlex.join(map(str, command)) for command in commands)
             sys.exit(f"{pipe} failed:\n{errors.read().decode(errors='replace')}")
@@ -81,11 +81,14 @@ def best_time(job: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def interleaved(jobs: Mapping[object, Callable[[], float]], rounds: int) -> dict[object, float]:
+def interleaved(
+    jobs: Mapping[object, Callable[[], float]], rounds: int, quiet: bool = False
+) -> dict[object, float]:
     """Each job's median result. The jobs take turns, so that a busy moment harms them all alike."""
     results = defaultdict(list)
     for number in range(1, rounds + 1):
-        note(f"timing, round {number} of {rounds}")
+        if not quiet:
+            note(f"timing, round {number} of {rounds}")
         for name, job in jobs.items():
             results[name].append(job())
     return {name: statistics.median(values) for name, values in results.items()}

@@ -1,6 +1,6 @@
 """A treebank with seeded mistakes, which stands for a parser's output where only speed is measured.
 
-Usage: python scripts/mistakes.py INPUT OUTPUT SEED
+Usage: python scripts/mistakes.py SEED INPUT OUTPUT
 """
 
 import sys
@@ -54,6 +54,6 @@ def mistaken(item: formats.Item, random: Random) -> formats.Item:
 
 
 if __name__ == "__main__":
-    source, target, seed = sys.argv[1:]
+    seed, source, target = sys.argv[1:]
     reader, random = formats.read(source), Random(int(seed))
     formats.write((mistaken(item, random) for item in reader), target, reader.format)

@@ -15,6 +15,7 @@ SECTIONS = {
     "speed": ("speed",),
     "scale": ("speed", ENGLISH),
     "threads": ("speed", ENGLISH),
+    "commands": ("commands", ENGLISH),
     "python": ("corpus", ENGLISH),
     "keep": ("corpus",),
     "retyping": ("reliability",),
@@ -57,6 +58,7 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     add("--spacy", type=Path, metavar="FOLDER", help="speed: a model of en_ewt, as `make spacy` trains it")
     add("--berkeley", type=Path, metavar="FILE", help="grammars: that parser's trees for en_gum's test split")
     add("--treesearch", metavar="PYTHON", help="queries: an interpreter that has treesearch-ud")
+    add("--job", action="append", metavar="START", help="commands: only `compared`, `memory` or such jobs")
     add("--middle", default="de_pcc.export", metavar="NAME.EXT", help="parsers: default %(default)s")
     add(
         "--plots", type=Path, metavar="FOLDER", help="speed and lengths: draw peers.svg and lengths.svg there"

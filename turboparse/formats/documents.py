@@ -1,7 +1,7 @@
 """Sentences in their documents: a document's fields, and keeping its start when a sentence is left out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -83,6 +83,23 @@ class Documents:
 
     def fields(self, item: Item) -> bytes:
         return self._fields[id(item)]
+
+
+def kept_apart(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """A file that opens no document gets a `# newdoc`, where it would continue one of an earlier file."""
+    path, line, is_open = "", 0, False
+    for batch in batches:
+        for place, entry in enumerate(batch):
+            if isinstance(entry, Fault):
+                continue
+            at = entry.sentence if isinstance(entry, Graph) else entry
+            starts_file, path, line = at.path != path or at.line < line, at.path, at.line
+            if starts_file or not is_open:
+                opens = document_fields(_comments(entry)) is not None
+                if is_open and not opens:
+                    batch[place] = _with_comments(entry, [b"# newdoc\n"])
+                is_open |= opens
+        yield batch
 
 
 class Openings:

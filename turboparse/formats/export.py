@@ -49,12 +49,12 @@ def _parse(source: Source, text: bytes, line: int) -> Tree:
     first, _, rest = text.decode().rstrip().partition("\n")
     path, end = source.path, rest.rfind("\n") + 1
     opening, *comments = map(str.strip, first.split("%%"))
-    keyword, identifier, *details = *opening.split(), ""
+    keyword, identifier, *details = *opening.split(), "", ""
     if keyword != "#BOS" or not identifier:
         raise InputError(path, line, f"expected #BOS and a number, found {first[:40]!r}")
     if rest[end:].split("%%")[0].split()[:2] != ["#EOS", identifier]:
         raise InputError(path, line, f"#BOS {identifier[:40]} has no matching #EOS")
-    if len(details) > 1:
+    if len(details) > 2:
         source.note_once("the editor, date and origin after #BOS are not kept")
     if comments and comments[0].startswith(ID_COMMENT):
         identifier = comments.pop(0).removeprefix(ID_COMMENT)

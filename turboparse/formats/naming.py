@@ -9,11 +9,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from turboparse.formats.base import Batch, LeftOut
+from turboparse.formats.escapes import escape
 from turboparse.formats.pipes.destination import TREEBANK_SUFFIXES
 from turboparse.formats.pipes.output import is_device
 from turboparse.formats.table import split_name
 from turboparse.treebank.passage import Document, Passage
-from turboparse.treebank.sentence import FORM, Sentence
+from turboparse.treebank.sentence import FORM, MISC, Sentence
 
 NEW_PARAGRAPH = b"# newpar\n"
 # UD reserves the slash, and a colon precedes the line of a JSONL record.
@@ -59,14 +60,27 @@ def _opening(document: Document) -> bytes:
     return f"# newdoc id = {document.id}\n{document.comments}".encode() if document.id else b""
 
 
+def _without_odd_spaces(sentence: Sentence) -> Sentence:
+    """UD allows only single spaces, within a form. MISC keeps the spelling of a token that has others."""
+    forms, misc = sentence.column(FORM), sentence.column(MISC)
+    for word, form in enumerate(forms):
+        if (plain := re.sub(r"\s\s+", " ", form.strip()) or escape(form)) != form:
+            spelt = re.sub(r"[\s|\\]", lambda found: f"\\u{ord(found[0]):04X}", form)
+            forms[word], misc[word] = plain, f"SpacesInToken={spelt}"
+    return sentence.replace({FORM: forms, MISC: misc})
+
+
 def identified(batches: Iterable[Batch], document: Document) -> Iterator[Batch]:
     """One file's bare words with the comments that UD demands. A sentence's number is its line."""
     opening, prefix = _opening(document), document.prefix.encode()
     for batch in batches:
         for place, entry in enumerate(batch):
             if isinstance(entry, Sentence):
-                text = " ".join(entry.column(FORM)).encode()
-                comments = b"%b# sent_id = %b%d\n# text = %b\n" % (opening, prefix, entry.line, text)
+                text = " ".join(forms := entry.column(FORM))
+                if text.split() != forms:
+                    entry = _without_odd_spaces(entry)
+                    text = " ".join(entry.column(FORM))
+                comments = b"%b# sent_id = %b%d\n# text = %b\n" % (opening, prefix, entry.line, text.encode())
                 batch[place], opening = Sentence(comments + entry.block, entry.path, entry.line), b""
         yield batch
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from turboparse.errors import TurboparseError
 from turboparse.formats.base import Batch, Item, LeftOut
-from turboparse.formats.documents import left_out_unless
+from turboparse.formats.documents import kept_apart, left_out_unless
 from turboparse.formats.kinds import as_sentence
 from turboparse.formats.pipes.batches import in_batches, transformed
 from turboparse.formats.pipes.destination import Destination
@@ -100,6 +100,8 @@ def convert_files(
         return conversion.filtered(target.decoded(batch))
 
     def prepare(batches: Iterable[Batch]) -> Iterable[Batch]:
+        if len(reader.paths) > 1 and destination.folder is None:
+            batches = kept_apart(batches)
         if conversion.subset:  # It must see only what the other filters keep, or a sample would fall short.
             batches = conversion.subset(transformed(first_steps, in_batches(batches), 1))
         return in_batches(batches)

@@ -102,7 +102,7 @@ cdef int line_breaks(bytes block) except -1:
 
 def numbered_rows(columns, comments=()):
     """Comment lines, then a line for each row of these columns, numbered from 1."""
-    cdef list table = [column if type(column) is list else list(column) for column in columns], column
+    cdef list table = [one if type(one) is list else list(one) for one in columns], column
     cdef Py_ssize_t count = len(table[0]) if table else 0, row, size = 0
     cdef vector[Field] cells = vector[Field](count * len(table))
     cdef Field* cell = cells.data()

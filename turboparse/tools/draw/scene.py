@@ -22,6 +22,7 @@ FONT_SIZES = {
     "feature": 10,
 }
 ARC_STEP, PHRASE_STEP = 22, 34
+BROAD = frozenset("mwMW%@")
 UNNUMBERED = 10  # Longer sentences have their words numbered.
 
 
@@ -32,6 +33,9 @@ class Text(NamedTuple):
     style: Style
     mark: Mark = ""
     hint: str = ""  # shown when the pointer rests on it
+
+
+Cell = tuple[float, str, Style, Mark]  # a Text's baseline and content, before it has a column
 
 
 class Line(NamedTuple):
@@ -57,7 +61,7 @@ class Scene:
 @lru_cache(maxsize=1 << 14)
 def text_width(text: str, style: Style) -> float:
     """A generous guess, since the reader's program picks the font."""
-    broad = sum(letter.isupper() + 2 * (letter in "mwMW%@") for letter in text)
+    broad = sum(map(str.isupper, text)) + 2 * sum(map(BROAD.__contains__, text))
     return FONT_SIZES[style] * (0.58 * width(text) + 0.14 * broad)
 
 
@@ -76,19 +80,20 @@ def lay_out(figure: Figure) -> Scene:
     return scene
 
 
-def _columns(figure: Figure, tag_y: float) -> list[list[Text]]:
-    """By word, its form and what is written above and beneath it; all at x = 0."""
+def _columns(figure: Figure, tag_y: float) -> list[list[Cell]]:
+    """By word, its form and what is written above and beneath it."""
     words = figure.words
-    columns = [
-        [
-            Text(0, 0, word.form, "word", word.mark),
-            Text(0, tag_y, word.tag, "tag", "wrong" if word.gold_tag else ""),
-        ]
-        for word in words
+    columns: list[list[Cell]] = [
+        [(0, form, "word", mark), (tag_y, tag, "tag", "wrong" if gold_tag else "")]
+        for form, tag, gold_tag, mark in words
     ]
     numbers = [str(number) for number in range(1, len(words) + 1) if len(words) > UNNUMBERED]
     blocks: list[tuple[list[list[str]], Style, Mark]] = [
-        ([[word.gold_tag] for word in words], "tag", "missed"),
+        (
+            [[word.gold_tag] for word in words] if any([word.gold_tag for word in words]) else [],
+            "tag",
+            "missed",
+        ),
         ([[number] for number in numbers], "number", ""),
         ([[lemma] for lemma in figure.lemmas], "lemma", ""),
         ([features.split("|") for features in figure.features], "feature", ""),
@@ -97,18 +102,21 @@ def _columns(figure: Figure, tag_y: float) -> list[list[Text]]:
     for cells, style, mark in blocks:
         step = FONT_SIZES[style] + 4
         for column, cell in zip(columns, cells, strict=False):
-            column += [Text(0, y + step * row, text, style, mark) for row, text in enumerate(cell, 1)]
-        y += step * max((len(cell) for cell in cells if any(cell)), default=0)
-    return [[text for text in column if text.text] for column in columns]
+            for row, text in enumerate(cell, 1):
+                column.append((y + step * row, text, style, mark))
+        y += step * max(map(len, filter(any, cells)), default=0)
+    return columns
 
 
-def _widths(columns: list[list[Text]]) -> list[float]:
-    return [max((text_width(text.text, text.style) for text in column), default=0) for column in columns]
+def _widths(columns: list[list[Cell]]) -> list[float]:
+    return [max([text_width(text, style) for _, text, style, _ in column]) for column in columns]
 
 
-def _add_words(scene: Scene, columns: list[list[Text]], centres: list[float]) -> None:
-    scene.texts += [Text(x, *text[1:]) for column, x in zip(columns, centres, strict=True) for text in column]
-    scene.bottom = max((text.y for text in scene.texts), default=0)
+def _add_words(scene: Scene, columns: list[list[Cell]], centres: list[float]) -> None:
+    scene.texts += [
+        Text(x, *cell) for column, x in zip(columns, centres, strict=True) for cell in column if cell[1]
+    ]
+    scene.bottom = max([text.y for text in scene.texts], default=0)
     scene.centres = list(centres)
 
 
@@ -125,18 +133,23 @@ def _arcs(figure: Figure) -> Scene:
     centres = spread(widths, [(route.room, _label_room(arc)) for arc, route in (upper | lower).items()])
     scene.width = centres[-1] + sum(widths[-1:]) / 2 + MARGIN
     _add_words(scene, columns, centres[1:])
+    names = ["", *(f"{number} {word.form}" for number, word in enumerate(figure.words, 1))]
     for side, base, direction in (upper, scene.top, -1), (lower, scene.bottom + 6, 1):
         for arc, route in side.items():
             y = base + direction * route.level * ARC_STEP
-            start, end, left, right = (place(port, centres) for port in (route.start, route.end, *route.room))
+            start, end = place(route.start, centres), place(route.end, centres)
+            left, right = place(route.room[0], centres), place(route.room[1], centres)
             points = [(start, base), (start, y)] * bool(arc.head) + [(end, y), (end, base)]
             scene.lines.append(Line(points, arc.mark, arrow=True))
             half = min(_label_room(arc), right - left) / 2
             x = min(
                 max((start + end) / 2, left + half), right - half
             )  # as near the arc's middle as it can be
-            ends = [f"{n} {figure.words[n - 1].form}" for n in (arc.head, arc.dependent) if n]
-            hint = " → ".join(ends) if len(widths) > UNNUMBERED else ""
+            hint = (
+                f"{names[arc.head]} → " * bool(arc.head) + names[arc.dependent]
+                if len(widths) > UNNUMBERED
+                else ""
+            )
             scene.texts.append(
                 Text(x, y - 4 if direction < 0 else y + 12, arc.label, "label", arc.mark, hint)
             )

@@ -19,6 +19,9 @@ class Port(NamedTuple):
     offset: float  # from the word's centre
 
 
+NOWHERE = Port(0, 0)
+
+
 class Route(NamedTuple):
     level: int
     start: Port  # of an arc from the root, the same as its end
@@ -28,6 +31,8 @@ class Route(NamedTuple):
 
 def routes(levels: dict[Arc, int], widths: list[float], room: Callable[[Arc], float]) -> dict[Arc, Route]:
     """For the arcs on one side of the words. `widths` grow to hold their ports."""
+    if not levels:
+        return {}
     ports = _ports(levels, widths, room)
     centres = [0.0]
     for before, after in pairwise([0.0, *widths]):
@@ -39,8 +44,8 @@ def routes(levels: dict[Arc, int], widths: list[float], room: Callable[[Arc], fl
     for arc in sorted(levels, key=lambda arc: -levels[arc]):
         start, end = ports[arc]
         left, right = gap = min(start, end), max(start, end)
-        if left.word < right.word:
-            low, high = bisect_left(passed, left.word + 1), bisect_left(passed, right.word)
+        low, high = bisect_left(passed, left.word + 1), bisect_left(passed, right.word)
+        if low < high:
             middle = bisect_left(passed, (left.word + right.word) / 2)
             first, last = max(low, middle - NEARBY), min(high, middle + NEARBY)
             sides = [left if first == low else extremes[passed[first - 1]][1]]
@@ -52,10 +57,11 @@ def routes(levels: dict[Arc, int], widths: list[float], room: Callable[[Arc], fl
             )
         found[arc] = Route(levels[arc], start, end, gap)
         for port in start, end:
-            if port.word not in extremes:
+            if lines := extremes.get(port.word):
+                extremes[port.word] = min(lines[0], port), max(lines[1], port)
+            else:
                 insort(passed, port.word)
-            lines = (*extremes.get(port.word, ()), port)
-            extremes[port.word] = min(lines), max(lines)
+                extremes[port.word] = port, port
     return found
 
 
@@ -74,7 +80,7 @@ def _ports(
             if word:
                 side = 0 if not other else -1 if other < word else 1 if other > word else 2
                 meeting[word].append((side, -side * level, arc, end))
-    ports = {arc: [Port(0, 0)] * 2 for arc in levels}
+    ports = {arc: [NOWHERE, NOWHERE] for arc in levels}
     for word, ends in meeting.items():
         ends.sort()
         offsets = [0.0]
