@@ -83,7 +83,7 @@ results: build .venv/has-bench .venv/has-test ## the tables of docs/results.md: 
 	$(call results)
 
 bench: build .venv/has-bench ## those of speed: TREEBANKS=FOLDER [UDPIPE=MODEL] [SPACY=FOLDER]
-	$(call results,speed scale threads convert)
+	$(call results,speed scale threads commands convert)
 
 tables: build .venv/has-bench ## those of accuracy: TREEBANKS=FOLDER
 	$(call results,treebanks trees decoders crossing encodings parsers)

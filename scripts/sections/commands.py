@@ -1,4 +1,4 @@
-"""Every command and top-level function, on each kind of input. It must import nothing heavy: see harness.py."""
+"""Every command and top-level function. It must import nothing heavy: see harness.py."""
 
 import re
 import shlex
@@ -108,7 +108,7 @@ JOBS = [
     Job("draw(GOLD).svg()", sentences=FEW),
 ]
 NAME = re.compile(r"\b[A-Z]{3,}\b")
-CALL = "from turboparse import diff, distil, draw, edit, evaluate, grep, load, read, split, train, words, write; "
+FUNCTIONS = "diff, distil, draw, edit, evaluate, grep, load, read, split, train, words, write"
 
 
 class Inputs(NamedTuple):
@@ -178,7 +178,7 @@ class Inputs(NamedTuple):
         quote = repr if "(" in job.text else shlex.quote
         text = NAME.sub(lambda name: quote(str(getattr(self, name[0].lower())())), job.text)
         if "(" in job.text:
-            return run([sys.executable, "-c", CALL + text])
+            return run([sys.executable, "-c", f"from turboparse import {FUNCTIONS}; {text}"])
         return run(
             turboparse(*shlex.split(text)), statuses=(0, 1) if text.startswith(("diff", "validate")) else (0,)
         )

@@ -191,3 +191,11 @@ def test_version_and_commands():
     assert CliRunner().invoke(program, ["--version"]).stdout == f"turboparse {__version__}\n"
     assert "convert" in CliRunner().invoke(program, ["--help"]).stdout
     assert CliRunner().invoke(program, ["options"]).exit_code == 2
+
+
+def test_a_joined_file_does_not_continue_an_earlier_document(tmp_path):
+    word = "1\ta\t_\t_\t_\t_\t_\t_\t_\t_\n\n"
+    (bare := tmp_path / "bare.conllu").write_text(2 * word)
+    (named := tmp_path / "named.conllu").write_text(document := f"{word}# newdoc id = d\n{word}")
+    assert convert(bare, bare, named).stdout == 4 * word + document
+    assert convert(named, bare, bare).stdout == document + 2 * f"# newdoc\n{word}{word}"

@@ -15,6 +15,7 @@ from turboparse.ad3 import FactorGraph
 from turboparse.combine.blend import Blender
 from turboparse.formats import as_sentence
 from turboparse.models.pipeline.work import ParseOptions, Work
+from turboparse.reduce import schemes
 
 RELEASED = min((Path(__file__).parents[1] / "data" / "released").glob("*/runs.txt")).parent
 fail_after = ctypes.CDLL(None).fail_after
@@ -105,6 +106,19 @@ def solving():
     return make_call
 
 
+def treebanks(suffix):
+    """Scoring, encoding and writing, which keep no workspace."""
+    path = RELEASED / f"test.{suffix}"
+    items, format = list(formats.read(path))[:2], formats.read(path).format
+    encoding = schemes.choose(items, format)
+
+    def call():
+        written = list(map(formats.FORMATS["export" if suffix == "mrg" else "sdp"].writer().render, items))
+        return turboparse.evaluate(items, items), list(map(encoding.encode, items)), written
+
+    return lambda: call
+
+
 TRIALS = {
     "pipeline": partial(parsing, "pipeline", "conllu", retag=True, probabilities=True),
     "lists": partial(parsing, "model2", "conllu", nbest=3),
@@ -121,6 +135,7 @@ TRIALS = {
     "blending": blending,
     "ranking arcs": partial(ranking, "sentence"),
     "ranking phrases": partial(ranking, "tree"),
+    **{f"treebanks in {suffix}": partial(treebanks, suffix) for suffix in ("conllu", "mrg", "sdp")},
     "solving": solving,
 }
 

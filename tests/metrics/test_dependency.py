@@ -226,3 +226,15 @@ def test_breakdowns_add_up_to_the_totals():
     assert [values[f"arc_length/1/{key}"] for key in ("correct", "gold", "system")] == [1, 2, 3]
     assert values["sentence_length/1-10/LAS"] == values["LAS"] == 50
     assert [key for key in values if "confusion" in key] == ["label_confusion/nsubj -> obj"]
+
+
+def test_another_system_is_read_in_step():
+    read = []
+
+    def sentences(name):
+        for _ in range(50):
+            read.append(name)
+            yield sentence("a b", "0 1", "root obj")
+
+    evaluate(DependencyScorer(), *map(sentences, "gso"), samples=100)
+    assert "".join(read) == "gso" * 50

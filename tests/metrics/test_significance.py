@@ -40,3 +40,9 @@ def test_the_seed_decides_and_the_order_of_systems_does_not():
 
 def test_a_ratio_of_nothing_has_no_result():
     assert paired_bootstrap(History([Counter()]), outcomes([1]), [ACCURACY], samples=100) == {}
+
+
+def test_a_count_that_first_occurs_late_is_zero_before():
+    late = History([Counter(all=1)] * 3 + [Counter(all=1, right=1)])
+    assert paired_bootstrap(late, outcomes([0, 0, 0, 1]), [ACCURACY], samples=100)["accuracy"].p == 1
+    assert late.totals == {"all": 4, "right": 1}

@@ -1,10 +1,14 @@
+import inspect
 import re
 
 import pytest
 
 import results
+import turboparse
 from retyping import RETYPINGS
+from sections import commands
 from sections.reliability import brier_score, calibration_error
+from turboparse.cli.main import COMMANDS
 
 
 def printed(capsys, treebanks, *words):
@@ -50,3 +54,18 @@ def test_the_sections_of_a_default_model(sample, capsys):
 def test_speed_leaves_a_score_to_its_own_section(sample, capsys):
     ((*names, score, _, _, _, _, size),) = printed(capsys, sample("en_gum.mrg"), "speed")
     assert (names[0], score) == ("en_gum", "see [trees](#trees)") and float(size) > 0
+
+
+def test_every_command_and_function_is_timed():
+    assert {job.text.split()[0] for job in commands.JOBS if "(" not in job.text} == set(COMMANDS)
+    called = set(re.findall(r"\w+", " ".join(job.text for job in commands.JOBS if "(" in job.text)))
+    functions = inspect.getmembers(turboparse, inspect.isfunction)
+    assert called >= {name for name, one in functions if one.__module__ == "turboparse" and name[0] != "_"}
+
+
+def test_a_command_and_a_call_are_timed(sample, capsys):
+    rows = printed(
+        capsys, sample("en_ewt.conllu"), "commands", "--job", "evaluate", "--job", "validate GOLD --ud"
+    )
+    assert [row[0] for row in rows] == ["`validate GOLD --ud`", "`evaluate(GOLD, SYSTEM)`"]
+    assert all(float(row[1].split(";")[0].replace(",", "")) > 0 and row[2:] == [""] * 3 for row in rows)

@@ -1,8 +1,11 @@
 from itertools import combinations, permutations
 from random import Random
 
+import pytest
+
 from tests.metrics.samples import ancestors, random_heads, random_tree, yields
 from turboparse.treebank.shape import crossing_arcs, gap_structure, top_down
+from turboparse.treebank.tree import Tree
 
 
 def test_crossing_arcs_follow_their_definition():
@@ -40,3 +43,9 @@ def test_gaps_and_ill_nestedness_follow_their_definitions():
         )
         spans = [{word for word in words if node in ancestors(heads, word)} for node in range(count + 1)]
         assert gap_structure([-1, *heads], reversed(top_down(heads)), words) == by_definition(spans)
+
+
+@pytest.mark.parametrize("parents", [[2, 2, 9], [2, 2, -5], [2, 3, 3, 2], [2, 3, -1, -1], [1, 0, -1]])
+def test_parents_that_make_no_tree_are_refused(parents):
+    with pytest.raises(ValueError, match="tree"):
+        Tree(["a", "b"], ["X"] * len(parents), parents).rearranged(parents)

@@ -212,8 +212,8 @@ def sdp_rows(graph, int tag_column, list frames):
     cdef Sentence sentence = graph.sentence
     cdef Arguments arguments = Arguments(graph)
     cdef vector[char] tops = vector[char](arguments.count + 1, c"-")
-    cdef Py_ssize_t row, at, label
-    cdef string out
+    cdef Py_ssize_t row, at, waiting
+    cdef string out, blanks = b"\t_" * arguments.width
     if not 0 <= tag_column < COLUMNS or (frames is not None and len(frames) != arguments.count):
         raise ValueError("a graph needs one tag and one frame a word")
     for row in graph.tops:
@@ -228,8 +228,11 @@ def sdp_rows(graph, int tag_column, list frames):
         append_cell(out, Field(b"-", 1) if arguments.column_of[row + 1] < 0 else Field(b"+", 1))
         if frames is not None:
             append_cell(out, encoded(frames[row]))
+        waiting = 0  # Most cells are blank, and are written a run at a time.
         for at in range(row * arguments.width, (row + 1) * arguments.width):
-            label = arguments.cells[at]
-            append_cell(out, encoded(arguments.labels[label]) if label else Field(b"_", 1))
-        out.push_back(c"\n")
+            if arguments.cells[at]:
+                out.append(blanks.data(), 2 * waiting)
+                append_cell(out, encoded(arguments.labels[arguments.cells[at]]))
+            waiting = 0 if arguments.cells[at] else waiting + 1
+        out.append(blanks.data(), 2 * waiting).push_back(c"\n")
     return out.data()[:out.size()]

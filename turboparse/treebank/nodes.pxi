@@ -4,6 +4,10 @@ cimport cython
 from libcpp.algorithm cimport is_sorted
 
 
+cdef struct Extent:
+    int first, last, size
+
+
 cdef int link_children(const vector[int]& parents, const vector[int]& words, Children& children) except -1:
     cdef int node, parent, first
     cdef size_t at
@@ -99,18 +103,19 @@ def picked(values, list indices not None):
 
 
 def has_gaps(parents, int count):
-    cdef int size = len(parents), node, parent
-    cdef vector[int] above, first = vector[int](size, size), last = vector[int](size, 0), words = last
+    cdef int size = len(parents), node
+    cdef vector[int] above
+    cdef vector[Extent] below = vector[Extent](size, Extent(size, 0, 0))
+    cdef Extent own
+    cdef Extent* whole
     read_numbers(parents, -1, size, above)
     for node in range(size - 1):
-        if node < count:
-            first[node], last[node], words[node] = node, node, 1
-        if last[node] - first[node] >= words[node]:
+        own = Extent(node, node, 1) if node < count else below[node]
+        if own.last - own.first >= own.size:
             return True
-        parent = above[node]
-        if parent >= 0:
-            first[parent], last[parent] = min(first[parent], first[node]), max(last[parent], last[node])
-            words[parent] += words[node]
+        if above[node] >= 0:
+            whole = &below[above[node]]
+            whole[0] = Extent(min(whole.first, own.first), max(whole.last, own.last), whole.size + own.size)
     return False
 
 

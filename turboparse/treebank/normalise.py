@@ -53,8 +53,9 @@ def category(label: str) -> str:
 
 def strip_functions(tree: Tree) -> Tree:
     """Tags and edge labels stay."""
-    count = len(tree)
-    return tree.relabelled(tree.labels[:count] + list(map(category, tree.labels[count:])))
+    count = len(tree.words)
+    categories = list(map(category, labels := tree.labels[count:]))
+    return tree if categories == labels else tree.relabelled(tree.labels[:count] + categories)
 
 
 def set_root(tree: Tree, label: str) -> Tree:

@@ -18,3 +18,15 @@ def test_text_stays_text(render):
         "<b>",
         "-->",
     }
+
+
+def test_a_long_image_waits_on_disk_and_has_its_whole_size(monkeypatch):
+    figures = [figure(sentence("é " * size + "b", "0" + " 1" * size), size + 1) for size in range(12)]
+    whole = "".join(svg.render(figures))
+    monkeypatch.setattr(svg, "SPOOL_BYTES", 100)
+    pieces = list(svg.render(iter(figures)))
+    assert "".join(pieces) == whole and max(map(len, pieces[1:])) == 100
+    alone = [ElementTree.fromstring("".join(svg.render([one]))) for one in figures[1:]]
+    image = ElementTree.fromstring("".join(svg.render(figures[1:])))
+    assert int(image.get("height")) == sum(int(one.get("height")) for one in alone)
+    assert int(image.get("width")) == max(int(one.get("width")) for one in alone)

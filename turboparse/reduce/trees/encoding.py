@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,11 +31,10 @@ def holds_gaps(format: str) -> bool:
     return format not in ("brackets", "psd")
 
 
-def require_trees(items: Iterable[Item]) -> Iterator[Tree]:
-    for item in items:
-        if not isinstance(item, Tree):
-            raise item.error("this is not a constituent tree")
-        yield item
+def require_tree(item: Item) -> Tree:
+    if not isinstance(item, Tree):
+        raise item.error("this is not a constituent tree")
+    return item
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +61,7 @@ class TreeEncoding(Encoding):
     ) -> "TreeEncoding":
         if strict and scheme == "hall-nivre":
             raise TurboparseError("hall-nivre labels hold no order; use --strict with delta or direct")
-        name, rules = choose_heads(map(strip_traces, require_trees(items)), heads)
+        name, rules = choose_heads(map(strip_traces, map(require_tree, items)), heads)
         if scheme is None:
             scheme = "direct" if holds_gaps(format) else "delta"
             log.info(f"labels: {scheme}, the default for {format}")
@@ -96,7 +95,7 @@ class TreeEncoding(Encoding):
 
     def encode(self, item: Item, tally: Counter[str] | None = None) -> Sentence | None:
         tally = Counter() if tally is None else tally
-        (original,) = require_trees([item])
+        original = require_tree(item)
         tally["trees"] += 1
         traceless = strip_traces(original)
         tally["traces"] += len(original.words) - len(traceless.words)
@@ -105,7 +104,7 @@ class TreeEncoding(Encoding):
             log.warning(original.error(f"{original.name()} has {reason}, and is left out"))
             return None
         tree = traceless if self.functions else strip_functions(traceless)
-        tally["functions"] += tree.labels != traceless.labels
+        tally["functions"] += tree is not traceless
         headed = HeadedTree(tree, self.head_rules)
         if self.spells_unaries:
             relations = headed.spine_labels()

@@ -12,6 +12,7 @@ from turboparse.treebank.sentence import COLUMN_NAMES, DEPS, FORM, HEAD, ID, Sen
 
 Row = dict[str, str]  # by the columns' names
 ID_, FORM_, HEAD_, DEPS_ = (COLUMN_NAMES[column] for column in (ID, FORM, HEAD, DEPS))
+WITH_IDS = (HEAD_, "PHEAD", DEPS_)
 # These formats have columns that a sentence does not show. The last may be followed by the arguments.
 OWN_COLUMNS = {
     "conllx": "ID FORM LEMMA CPOSTAG POSTAG FEATS HEAD DEPREL PHEAD PDEPREL",
@@ -97,6 +98,8 @@ class Words:
     def row_changes(self, old: Row, new: Row) -> Iterator[Change]:
         for name in old | new:
             before, after = old.get(name, "_"), new.get(name, "_")
+            if before == after and name not in WITH_IDS:
+                continue
             if name != ID_ and self._meaning(name, before, 0) != self._meaning(name, after, 1):
                 if before == after:  # The same number is now another word's.
                     before, after = self._named(before, self.old), self._named(after, self.new)

@@ -25,14 +25,17 @@ def refined(blocks: Iterable[Block], find: Callable[[Block], Iterable[Block]]) -
     """Cut each unmatched block at the matches that `find` gives for it, in order."""
     result = []
     for block in blocks:
+        if block.matched:
+            result.append(block)
+            continue
         old, new = block.old.start, block.new.start
-        for match in find(block) if block.old and block.new and not block.matched else ():
+        for match in find(block) if block.old and block.new else ():
             if old < match.old.start or new < match.new.start:
                 result.append(Block(range(old, match.old.start), range(new, match.new.start)))
             result.append(match)
             old, new = match.old.stop, match.new.stop
         if old < block.old.stop or new < block.new.stop:
-            result.append(Block(range(old, block.old.stop), range(new, block.new.stop), block.matched))
+            result.append(Block(range(old, block.old.stop), range(new, block.new.stop)))
     return result
 
 
@@ -41,6 +44,8 @@ def match_keys(blocks: list[Block], old: Keys, new: Keys, unique: bool = False) 
     if unique:
         return refined(blocks, lambda block: _in_order(_occurrences(block, old, new, unique=True)))
     for _ in range(ROUNDS):
+        if all(block.matched for block in blocks):
+            break
         blocks = refined(blocks, lambda block: _common_ends(block, old, new))
         blocks = refined(blocks, lambda block: _in_order(_occurrences(block, old, new, unique=False)))
     return blocks

@@ -86,7 +86,8 @@ def as_text(compared: Iterable[Difference], tally: Tally, summary: bool = False)
     """Like diff(1), it says nothing of versions that are the same."""
     for found in tally.differing(compared):
         if not summary:
-            yield "".join(f"{line.translate(VISIBLE)}\n" for line in _lines(found)) + "\n"
+            lines = [line if line.isprintable() else line.translate(VISIBLE) for line in _lines(found)]
+            yield "\n".join([*lines, "\n"])
     if tally.differs or (summary and tally.sentences):
         yield tally.text()
 

@@ -90,7 +90,7 @@ def _columns(figure: Figure, tag_y: float) -> list[list[Cell]]:
     numbers = [str(number) for number in range(1, len(words) + 1) if len(words) > UNNUMBERED]
     blocks: list[tuple[list[list[str]], Style, Mark]] = [
         (
-            [[word.gold_tag] for word in words] if any([word.gold_tag for word in words]) else [],
+            [[word.gold_tag] for word in words] if any(word.gold_tag for word in words) else [],
             "tag",
             "missed",
         ),
