@@ -23,7 +23,7 @@ ewt = $(or $(firstword $(wildcard $(addprefix $(call need,EWT,the folder of UD E
 results = python scripts/results.py '$(treebanks)' $(if $(UDPIPE),--udpipe '$(UDPIPE)') \
 	$(if $(SPACY),--spacy '$(SPACY)') $(if $(filter $1,$(ARGS)),,$1) $(ARGS)
 
-.PHONY: build help demo test test-neural lint sanitize dist check-dist results bench tables costs recipe spacy english commands clean
+.PHONY: build help demo test test-neural lint sanitize dist check-dist results bench tables costs recipe networks spacy english commands clean
 
 build: .venv/has-build ## compile the package in place; the program is .venv/bin/turboparse
 	@python setup.py -q build_ext --inplace
@@ -83,7 +83,7 @@ results: build .venv/has-bench .venv/has-test ## the tables of docs/results.md: 
 	$(call results)
 
 bench: build .venv/has-bench ## those of speed: TREEBANKS=FOLDER [UDPIPE=MODEL] [SPACY=FOLDER]
-	$(call results,speed scale threads convert)
+	$(call results,networks speed scale threads convert)
 
 tables: build .venv/has-bench ## those of accuracy: TREEBANKS=FOLDER
 	$(call results,treebanks trees decoders crossing encodings parsers)
@@ -93,6 +93,9 @@ costs: build .venv/has-bench ## those of where the time goes: TREEBANKS=FOLDER
 
 recipe: build ## several parsers, blended and reranked, with a table: TREEBANKS=FOLDER
 	$(MAKE) -f scripts/recipe.mk TREEBANKS='$(treebanks)' $(ARGS)
+
+networks: build .venv/has-torch .venv/has-neural ## train the encoders and their students: TREEBANKS=FOLDER TEXT=FOLDER
+	$(MAKE) -f scripts/networks.mk TREEBANKS='$(treebanks)' TEXT='$(call need,TEXT,a folder that holds LANGUAGE/GENRE.txt.xz)' $(ARGS)
 
 spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/model-best: EWT=FOLDER
 	mkdir -p build/spacy

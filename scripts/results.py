@@ -12,6 +12,7 @@ DM = "en_wescience_dm.sdp"
 SECTIONS = {
     "treebanks": ("accuracy",),
     "trees": ("accuracy",),
+    "networks": ("networks",),
     "speed": ("speed",),
     "scale": ("speed", ENGLISH),
     "threads": ("speed", ENGLISH),
@@ -51,6 +52,7 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     add("sections", nargs="*", metavar="section", help=f"of {', '.join(SECTIONS)}; default: all")
     add("--only", action="append", metavar="NAME", help="leave out other treebanks; repeatable")
     add("--cache", type=Path, default=ROOT / "build" / "models", help="of models; default: build/models")
+    add("--networks", type=Path, default=ROOT / "build" / "networks", help="where `make networks` wrote")
     add("--rounds", type=int, default=3, help="of timing; default: 3")
     add("-j", "--jobs", type=int, default=1, help="models to train at a time; default: 1")
     add("--udpipe", type=Path, metavar="MODEL", help="compare with UDPipe 1, given its model of en_ewt")

@@ -61,19 +61,24 @@ def crossing(lab: Lab, arguments: Namespace) -> None:
     print_table(header, rows)
 
 
-def from_text(lab: Lab, recipe: Recipe) -> dict:
+def raw_text(lab: Lab, treebank: str) -> Path | None:
     """The sentences are run together, so that the splitter has its work to do; paragraphs stay apart."""
     prefix, pieces = "# text = ", []
-    with lab.file(recipe.treebank, "test").open(encoding="utf-8") as lines:
+    with lab.file(treebank, "test").open(encoding="utf-8") as lines:
         for line in lines:
             if line.startswith(("# newdoc", "# newpar")):
                 pieces.append("\n\n")
             elif line.startswith(prefix):
                 pieces.append(f"{line.removeprefix(prefix).rstrip()} ")
     if not (text := "".join(pieces).strip()):
-        return {}
+        return None
     (path := lab.scratch / "raw.txt").write_text(f"{text}\n", encoding="utf-8")
-    return lab.accuracy(recipe, path, "--from", "text")
+    return path
+
+
+def from_text(lab: Lab, recipe: Recipe) -> dict:
+    path = raw_text(lab, recipe.treebank)
+    return lab.accuracy(recipe, path, "--from", "text") if path else {}
 
 
 def treebanks(lab: Lab, arguments: Namespace) -> None:

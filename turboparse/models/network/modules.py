@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from turboparse.errors import TurboparseError
 
@@ -18,6 +20,12 @@ def device_named(name: str) -> torch.device:
     if not available[name]():
         raise TurboparseError(f"--device {name}: PyTorch finds no such device here; leave the option out")
     return torch.device(name)
+
+
+def picked(states: torch.Tensor, places: NDArray[np.int_]) -> torch.Tensor:
+    """Rows by number, counting through all dimensions but the last. Indexing has a far slower gradient."""
+    chosen = states.flatten(0, -2).index_select(0, torch.from_numpy(places.ravel()).to(states.device))
+    return chosen.unflatten(0, places.shape)
 
 
 class Projection(torch.nn.Module):

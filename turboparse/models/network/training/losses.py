@@ -11,6 +11,7 @@ from turboparse.decode.decoder import Status
 from turboparse.decode.parts import PartKind, Parts, mask
 from turboparse.decode.table import DECODERS
 from turboparse.models.network.heads import DISTANCES, FACTORS, Heads, distance_classes
+from turboparse.models.network.modules import picked
 from turboparse.models.network.tags import JointTags
 from turboparse.models.network.training.beliefs import Beliefs, Gold
 
@@ -75,17 +76,19 @@ class Losses(torch.nn.Module):
         device, sizes = vectors.device, [len(gold.tree) for gold in golds]
         tags, heads, labels = map(Beliefs.joined, zip(*golds, strict=True))
         tree = heads.values[:, 0].astype(np.int64)
-        padded = torch.nn.utils.rnn.pad_sequence(list(vectors.split(sizes)), batch_first=True)
-        padded = torch.cat([self.weights["root"].expand(len(golds), 1, -1), padded], 1)
-        places = np.arange(padded.shape[1])
-        owners, words = (
-            np.repeat(range(len(golds)), sizes),
-            np.concatenate([places[1 : n + 1] for n in sizes]),
-        )
-        arcs = self.heads.arc_scores(padded, padded, distance_classes(places, places[:, None]))[owners, words]
+        places, firsts = np.arange(max(sizes) + 1), np.cumsum(sizes) - sizes
+        owners = np.repeat(range(len(golds)), sizes)
+        words = np.arange(len(owners)) + 1 - firsts[owners]
+        # The root's vector also pads.
+        rows = np.where((places > 0) & (places <= np.array(sizes)[:, None]), firsts[:, None] + places, 0)
+        padded = picked(torch.cat([self.weights["root"][None], vectors]), rows)
+        arcs = self.heads.arc_scores(padded, padded, distance_classes(places, places[:, None]))
+        arcs = picked(arcs, owners * len(places) + words)
         impossible = (places == words[:, None]) | (places > np.repeat(sizes, sizes)[:, None])
         arcs = arcs.masked_fill(torch.from_numpy(impossible).to(device), FORBIDDEN).log_softmax(-1)
-        relations = self.heads.label_scores(vectors, padded[owners, tree], distance_classes(tree, words))
+        relations = self.heads.label_scores(
+            vectors, picked(padded, owners * len(places) + tree), distance_classes(tree, words)
+        )
         loss = _cross_entropy(arcs, heads) + _cross_entropy(relations.log_softmax(-1), labels)
         if self.incidence.numel():
             loss = loss + _cross_entropy(self.heads.tag_scores(vectors, self.incidence).log_softmax(-1), tags)

@@ -9,7 +9,7 @@ from torch.nn.functional import embedding, embedding_bag, layer_norm
 
 from turboparse.models.network.kernels import FORM_KEY
 from turboparse.models.network.matrices import Linear, Matrix
-from turboparse.models.network.modules import Projection
+from turboparse.models.network.modules import Projection, picked
 from turboparse.models.network.options import Size
 from turboparse.models.network.small import Lstm, SmallNetwork
 from turboparse.models.network.tags import JointTags
@@ -52,20 +52,16 @@ class Recurrent(torch.nn.Module):
         mirrored = np.where(positions < lengths, lengths - 1 - positions, positions) * count + np.arange(
             count
         )
-        states = self._pick(self._embedded(rows), words)
+        states = picked(self._embedded(rows), words)
         for layer, (forwards, backwards) in enumerate(zip(self.lstms[::2], self.lstms[1::2], strict=True)):
             # One mask for a whole sentence is as good, and far cheaper to draw.
             kept = torch.nn.functional.dropout(torch.ones_like(states[0]), self.dropout, self.training)
             given = _normalised(states) * kept
-            both = forwards(given)[0], self._pick(backwards(self._pick(given, mirrored))[0], mirrored)
+            both = forwards(given)[0], picked(backwards(picked(given, mirrored))[0], mirrored)
             states = states + torch.cat(both, -1) if layer else torch.cat(both, -1)
         places = (positions * count + np.arange(count)).T[(positions < lengths).T]
-        vectors: torch.Tensor = self.projection(_normalised(self._pick(states, places)))
+        vectors: torch.Tensor = self.projection(_normalised(picked(states, places)))
         return vectors
-
-    def _pick(self, states: torch.Tensor, places: NDArray[np.int_]) -> torch.Tensor:
-        chosen = states.flatten(0, -2).index_select(0, torch.from_numpy(places.ravel()).to(states.device))
-        return chosen.unflatten(0, places.shape)
 
     def _embedded(self, rows: NDArray[np.int32]) -> torch.Tensor:
         """Each row is fetched once, so that its gradient is summed before it becomes sparse."""

@@ -1,0 +1,57 @@
+// Prints, for each product that this processor can run, a hash of what the networks' loops give.
+#ifdef EMULATE_VNNI
+#include <immintrin.h>
+#include <simde/x86/avx512/dpbusd.h>
+#include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/set1.h>
+#include <simde/x86/avx512/storeu.h>
+#define __m512i simde__m512i
+#define _mm512_loadu_si512 simde_mm512_loadu_si512
+#define _mm512_storeu_si512 simde_mm512_storeu_si512
+#define _mm512_set1_epi32 simde_mm512_set1_epi32
+#define _mm512_dpbusd_epi32 simde_mm512_dpbusd_epi32
+#define VNNI_TARGET
+#define HAS_VNNI true
+#endif
+#include <stdio.h>
+
+#include "network_loops.h"
+
+enum { INPUTS = 96, HIDDEN = 32, OUTPUTS = 4 * HIDDEN, ROWS = 7 };
+static uint32_t state;
+
+static int between(int least, int most) {
+    state = state * 1664525 + 1013904223;
+    return least + (state >> 8) % (most - least + 1);
+}
+
+template <class Value>
+static void digest(uint32_t& hash, const std::vector<Value>& values) {
+    for (size_t i = 0; i < values.size() * sizeof(Value); i++)
+        hash = (hash ^ ((const uint8_t*)values.data())[i]) * 16777619;
+}
+
+int main() {
+    for (const NamedProduct& named : usable_products()) {
+        uint32_t hash = state = 1;
+        std::vector<int8_t> weights(INPUTS * OUTPUTS);
+        std::vector<int32_t> starts(OUTPUTS), sums(ROWS * OUTPUTS);
+        std::vector<uint8_t> rounded(ROWS * INPUTS);
+        std::vector<float> scales(OUTPUTS, 0.01f), row(INPUTS), gates(OUTPUTS), cells(3 * HIDDEN);
+        for (auto& weight : weights) weight = between(-16, 16);
+        for (auto& start : starts) start = between(-999, 999);
+        const Dense matrix = {INPUTS, OUTPUTS, weights.data(), starts.data(), scales.data(), scales.data()};
+        for (int rows = 1; rows <= ROWS; rows++) {
+            for (auto& value : row) value = between(-999, 999) / 77.0f;
+            add_embedding(weights.data(), 0.3f, INPUTS, row.data());
+            const float step = round_row(row.data(), INPUTS, rows % 2, &rounded[(rows - 1) * INPUTS]);
+            named.product(&matrix, rounded.data(), rows, sums.data());
+            add_sums(&matrix, &sums[(rows - 1) * OUTPUTS], step, matrix.biases, gates.data());
+            advance_cells(gates.data(), HIDDEN, &cells[0], &cells[HIDDEN], &cells[2 * HIDDEN]);
+            gelu(gates.data(), OUTPUTS);
+            add_product(row.data(), 4, gates.data(), HIDDEN, HIDDEN, cells.data());
+            digest(hash, sums), digest(hash, gates), digest(hash, cells);
+        }
+        printf("%s %u\n", named.name, hash);
+    }
+}
