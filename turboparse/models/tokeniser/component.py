@@ -11,6 +11,9 @@ from turboparse.models.spelling.component import Spelling
 from turboparse.models.tokeniser.search import Segmenter
 from turboparse.score.weights import Weights
 
+# Of the conventions, the lexicon's entries and the search. A stored model keeps to its own.
+EDITION = 1
+
 
 @dataclass
 class Tokeniser(Component[Segmenter]):
@@ -18,12 +21,13 @@ class Tokeniser(Component[Segmenter]):
     onsets: list[str]  # elsewhere, one may end within a word only before these letters
     bridges: list[int]  # 16 * kind + kind: a token may hold a space between such characters
     scripts: str  # the edits that expand multiword tokens
-    lexicon: NDArray[np.uint32]  # rows of a form's hash and 8 * pos + habit
+    lexicon: NDArray[np.uint32]  # rows of a form's hash and its entry, which lexicon.py describes
     templates: dict[str, list[str]]
     weights: Weights
     spelling: Spelling | None = None  # without one it reads the typed text, and follows no conventions
     abbreviations: list[str] = field(default_factory=list)  # with their full stops
     openers: list[int] = field(default_factory=list)  # the hashes of words that begin many sentences
+    edition: int = 0
 
     stage = "tokenise"
     can = frozenset({"text"})

@@ -1,6 +1,6 @@
 """What print does in any language, and a treebank may show too seldom to teach. It overrules the model."""
 
-from turboparse.atoms.characters cimport LOWER, UNCASED
+from turboparse.atoms.characters cimport CAPITALISED, LOWER, UNCASED, UPPER
 
 cdef enum Ruling:
     NO, YES, LEARNED
@@ -11,13 +11,20 @@ cdef enum Tail:
 
 cdef enum:
     LONGEST_CITATION = 20  # characters between the brackets
-    SHORT_WORD = 4  # an unknown word up to this length may well be an abbreviation
+    SELDOM_CAPITALISED = 3  # the highest such habit
+    RARE_USE = 2  # the highest of a word that was seen only a few times
+    SHORT_WORD = 4  # a rare word up to this length may well be an abbreviation
 
 cdef uint32_t LEFT_QUOTE = 0x201c, RIGHT_QUOTE = 0x201d
 
 
 cdef inline bint is_sign(Text text, const Piece* piece, uint32_t sign) noexcept nogil:
     return piece.end == piece.start + 1 and text.letters[piece.start] == sign
+
+
+cdef inline bint is_rare(Text text, const Piece* token) noexcept nogil:
+    """Edition 0 has no rare word in its lexicon."""
+    return token.use <= RARE_USE if text.edition else not token.pos
 
 
 cdef bint starts_citation(Text text, int at) noexcept nogil:
@@ -42,6 +49,8 @@ cdef bint must_cut(Text text, const Piece* piece, bint after_one) noexcept nogil
     if before in (LEFT_QUOTE, RIGHT_QUOTE) or letter in (LEFT_QUOTE, RIGHT_QUOTE):
         return True
     if (left.unit == ADDRESS and letter >= 0x80) or (piece.unit == ADDRESS and before >= 0x80):
+        return True
+    if piece.unit == ADDRESS and text.edition and text.ends_unspaced_sentence(piece.start - 1):
         return True
     if before == c"." and is_raised_digit(letter):
         return True
@@ -92,6 +101,37 @@ cdef Ruling sentence_ends(Text text, const Piece* token, Tail tail, bint full_st
         return NO
     if cased and (small or following.opening == DIGIT) and text.letters[token.end - 1] == c".":
         token -= is_sign(text, token, c".") and not token.spaced
-        if token.casing != UNCASED and token.length <= SHORT_WORD and not token.pos:
+        if token.casing != UNCASED and token.length <= SHORT_WORD and is_rare(text, token):
             return NO
     return LEARNED
+
+
+cdef Ruling after_dots(Text text, const Piece* token, bint first, bint next_opens) noexcept nogil:
+    """The same at a full stop that may be part of something else, from edition 1 on."""
+    cdef const Piece* following = token + 1
+    cdef const Piece* word = token - (is_sign(text, token, c".") and not token.spaced)
+    if is_sign(text, following, c"."):
+        return NO
+    if token.closing != STOP or text.letters[token.end - 1] != c".":
+        return LEARNED
+    if ends_spaced_ellipsis(text, token):
+        return NO if following.casing == LOWER or following.habit > SELDOM_CAPITALISED else LEARNED
+    if word.opening != LETTER or word.unit != ORDINARY:
+        return LEARNED
+    cdef bint numbered = word.casing == LOWER and following.opening == DIGIT  # p. 12
+    if word != token:
+        return NO if numbered and word.length == 1 else LEARNED
+    if word.length <= SHORT_WORD and (numbered or following.casing == LOWER):
+        return NO
+    if word.casing == UPPER and text.letters[word.start + 1] == c"." and word.length > 2:  # U.S. He
+        if following.casing == CAPITALISED and following.habit <= SELDOM_CAPITALISED:
+            return YES if next_opens and not first else LEARNED
+    return LEARNED
+
+
+cdef bint ends_spaced_ellipsis(Text text, const Piece* token) noexcept nogil:
+    """Of . . . alone: a fourth dot is a full stop."""
+    cdef int dots = 0
+    while dots < 4 and is_sign(text, token - dots, c"."):
+        dots += 1
+    return dots == 3 and token.spaced

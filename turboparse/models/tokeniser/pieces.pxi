@@ -10,6 +10,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memset
 from libcpp.string cimport string
+from libcpp.unordered_map cimport unordered_map
 from libcpp.unordered_set cimport unordered_set
 from libcpp.vector cimport vector
 
@@ -20,6 +21,7 @@ from turboparse.score.lookup cimport Lookup
 from turboparse.treebank.sentence cimport Field
 
 import unicodedata
+import zlib
 
 cdef enum:
     PADDING = 3  # blank pieces on either side
@@ -41,14 +43,28 @@ cdef struct Piece:
     uint32_t opening, closing  # the kinds of its first and last characters
     uint32_t spaced  # 1 after white space, 2 at the start of the text
     uint32_t pos, habit  # from the lexicon: its usual tag; how often it has capitals within a sentence
+    uint32_t use, opens, closes  # likewise: how it was seen; how often it begins a sentence; ends one
     uint32_t ahead, ahead_shape  # of all from here to the next white space
     uint32_t unit  # a Unit
+
+cdef Piece numbered_piece
+number_slots(&numbered_piece, sizeof(Piece))
+PIECE_LAYOUT = Layout.of(numbered_piece, sizeof(Piece), PADDING)
 
 cdef enum:
     LONGEST_ENTRY = 24  # characters
     LONGEST_NAME = 64  # before the @ of an address
+    SHORTEST_NAME = 3  # after u/ or r/, which leaves r/w alone
 
-cdef uint32_t ELLIPSIS = 0x2026, LONG_DASH = 0x2014
+# Where an entry of the lexicon has its fields. The habit comes first. Edition 0 has only that and the tag.
+cpdef enum:
+    TAG_SHIFT = 3
+    USE_SHIFT = 9
+    OPENS_SHIFT = 14
+    CLOSES_SHIFT = 17
+    GROUP_SHIFT = 20
+
+cdef uint32_t ELLIPSIS = 0x2026, LONG_DASH = 0x2014, IDEOGRAPHIC_STOP = 0x3002
 
 STOPS = ".!?…。！？؟।۔።։"
 BY_CATEGORY = {"Ps": OPENING, "Pe": CLOSING, "Pi": QUOTE, "Pf": QUOTE, "Pd": DASH, "Cf": MARK, "Nd": DIGIT}
@@ -85,6 +101,14 @@ cdef inline bint is_ascii_alphanumeric(uint32_t letter) noexcept nogil:
     return (letter | 32) - c"a" < 26 or letter - c"0" < 10
 
 
+cdef inline uint32_t bits(uint32_t entry, int first, int end) noexcept nogil:
+    return entry >> first & (1U << end - first) - 1
+
+
+cdef inline uint32_t use_of(uint32_t entry) noexcept nogil:
+    return bits(entry, USE_SHIFT, OPENS_SHIFT)
+
+
 cdef int pad(vector[Piece]& pieces) except -1 nogil:
     cdef Piece blank
     memset(&blank, 0, sizeof(Piece))
@@ -98,10 +122,12 @@ cdef class Text:
 
     cdef object unspaced
     cdef bint has_conventions
+    cdef int edition
     cdef unordered_set[uint64_t] onsets
     cdef unordered_set[string] abbreviations
     cdef Lookup lexicon
     cdef vector[uint8_t] known_kinds, kinds
+    cdef unordered_map[uint32_t, uint32_t] scripts  # of the free letters that were met
     cdef Field source
     cdef Letters letters, typed
     cdef vector[int] offsets, origins
@@ -110,7 +136,7 @@ cdef class Text:
     def __init__(self, tokeniser):
         cdef uint64_t key
         self.unspaced, self.lexicon = tokeniser.unspaced, Lookup(*tokeniser.lexicon.T)
-        self.has_conventions = tokeniser.spelling is not None
+        self.has_conventions, self.edition = tokeniser.spelling is not None, tokeniser.edition
         self.abbreviations = [form.encode() for form in tokeniser.abbreviations]
         self.known_kinds.resize(0x110000)
         for onset in tokeniser.onsets:
@@ -133,10 +159,21 @@ cdef class Text:
         for at in range(self.size):
             if not self.known_kinds[self.letters[at]]:
                 with gil:  # once for each character of the alphabet
-                    self.known_kinds[self.letters[at]] = kind_of(chr(self.letters[at]), self.unspaced)
+                    self.meet(self.letters[at])
             self.kinds[at] = self.known_kinds[self.letters[at]]
         self.letters.push_back(c" ")
         self.origins.clear()
+
+    cdef int meet(self, uint32_t letter) except -1:
+        self.known_kinds[letter] = kind_of(chr(letter), self.unspaced)
+        if self.known_kinds[letter] == FREE_LETTER:
+            self.scripts[letter] = zlib.crc32(script_of(chr(letter)).encode())
+
+    cdef uint32_t script_of_piece(self, const Piece* piece) except? 0 nogil:
+        return self.scripts[self.letters[piece.start]] if piece.opening == FREE_LETTER else piece.opening
+
+    cdef inline uint32_t tag_of(self, uint32_t entry) noexcept nogil:
+        return bits(entry, TAG_SHIFT, USE_SHIFT) if self.edition else entry >> TAG_SHIFT
 
     cdef bint is_glued(self, int at) noexcept nogil:
         """Whether nothing may part this letter from the one before."""
@@ -162,7 +199,9 @@ cdef class Text:
             min(end - start, 6), spelling.prefixes[0], spelling.prefixes[1], spelling.prefixes[2],
             spelling.suffixes[0], spelling.suffixes[1], spelling.suffixes[2], spelling.suffixes[3],
             self.kinds[start], self.kinds[end - 1], self.kinds[start - 1] == SPACE if start else 2,
-            entry >> 3, entry & 7, spelling.form, spelling.shape, ORDINARY)
+            self.tag_of(entry), bits(entry, 0, TAG_SHIFT), use_of(entry),
+            bits(entry, OPENS_SHIFT, CLOSES_SHIFT), bits(entry, CLOSES_SHIFT, GROUP_SHIFT),
+            spelling.form, spelling.shape, ORDINARY)
 
     cdef bint holds_at(self, int at, const char* word) noexcept nogil:
         while word[0] and self.letters[at] | 32 == <uint32_t>word[0]:  # the text ends in a space
@@ -212,14 +251,26 @@ cdef class Text:
         return at if dotted else start
 
     cdef int end_of_handle(self, int start) noexcept nogil:
-        """Of @name or #tag. Without a letter it is a number, as in #1."""
-        cdef int at = start + 1
+        """Of @name, #tag, u/name or r/forum. Without a letter it is a number, as in #1."""
+        cdef int at = start + 1, least = 1
         cdef bint named = False
-        if not among(self.letters[start], "@#") or (start and self.kinds[start - 1] in (LETTER, DIGIT, STOP)):
-            return start
+        if not among(self.letters[start], "@#"):
+            at = start + (self.letters[start] == c"/")
+            if not (self.edition and among(self.letters[at], "ur") and self.letters[at + 1] == c"/"):
+                return start
+            at, least = at + 2, SHORTEST_NAME
+        if start and self.kinds[start - 1] in (LETTER, DIGIT, STOP):
+            if not (self.edition and self.ends_unspaced_sentence(start - 1)):
+                return start
+        cdef int name = at
         while self.kinds[at] in (LETTER, DIGIT, MARK) or self.letters[at] == c"_":
             named, at = named or self.kinds[at] == LETTER, at + 1
-        return at if named else start
+        return at if named and at - name >= least else start
+
+    cdef bint ends_unspaced_sentence(self, int at) noexcept nogil:
+        if self.kinds[at] != STOP:
+            return False
+        return self.letters[at] == IDEOGRAPHIC_STOP or (at and self.kinds[at - 1] == FREE_LETTER)
 
     cdef int end_of_abbreviation(self, int start) except -1 nogil:
         cdef int at = start

@@ -2,9 +2,11 @@ from collections.abc import Collection, Iterable
 from enum import IntEnum
 from typing import final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from turboparse.learn.task import Task
 from turboparse.models.tokeniser.component import Tokeniser
-from turboparse.score.templates import Layout
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import Sentence
 
@@ -13,10 +15,15 @@ LONG: int
 ENDS_TOKEN: int
 ENDS_SENTENCE: int
 SCRIPT: int
-PIECE_LAYOUT: Layout
-PART_LAYOUTS: dict[str, Layout]
+LONGEST_WORD: int
+TAG_SHIFT: int
+USE_SHIFT: int
+OPENS_SHIFT: int
+CLOSES_SHIFT: int
+GROUP_SHIFT: int
 
 class Kind(IntEnum):
+    FREE_LETTER = 3
     MARK = 5
 
 def script_of(letter: str) -> str: ...
@@ -24,7 +31,9 @@ def kind_of(character: str, unspaced: Collection[str] = ()) -> int: ...
 
 @final
 class Examples:
-    def add(self, text: str, marks: list[int]) -> None: ...
+    def add(self, text: str, marks: list[int], fold: int) -> None: ...
+    def use_lexicons(self, keys: NDArray[np.uint32], entries: Iterable[NDArray[np.uint32]]) -> None: ...
+    def __len__(self) -> int: ...
 
 @final
 class Segmenter(Task):

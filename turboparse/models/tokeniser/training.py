@@ -1,6 +1,5 @@
 """Training the tokeniser on the text that a treebank's tokens and spacing spell out."""
 
-import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,13 +8,13 @@ from itertools import pairwise
 from os.path import commonprefix
 
 import numpy as np
-from numpy.typing import NDArray
 
 from turboparse.atoms.edits import Mode, lowered, pack
 from turboparse.atoms.spelling import form_hash
 from turboparse.learn.loop import Recipe, Trainer, table_bits
 from turboparse.models.spelling.component import Spelling
-from turboparse.models.tokeniser.component import Tokeniser
+from turboparse.models.tokeniser.component import EDITION, Tokeniser
+from turboparse.models.tokeniser.lexicon import SEEN, Counts, Lexicon, count_places
 from turboparse.models.tokeniser.search import (
     ENDS_SENTENCE,
     ENDS_TOKEN,
@@ -26,47 +25,55 @@ from turboparse.models.tokeniser.search import (
     kind_of,
     script_of,
 )
-from turboparse.models.tokeniser.spacing import (
-    Token,
-    close_up,
-    guess_spacing,
-    has_spacing,
-    respelled,
-    tokens_of,
-)
-from turboparse.models.tokeniser.templates import TEMPLATES
+from turboparse.models.tokeniser.spacing import UNSPACED_SCRIPTS, Token, Tokens, running_text, spelt_out
+from turboparse.models.tokeniser.templates import LATTICE_TEMPLATES, TEMPLATES
 from turboparse.score.weights import Weights
+from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import FORM, Sentence
 
-log = logging.getLogger("turboparse")
-
-KNOWN = 3  # rarer tokens stay out of the lexicon, so that training sees unknown ones
+OFTEN = 3  # what was seen less may be an accident
 PRODUCTIVE = 3  # an expansion applies to new words once it was seen with this many stems
+TELLING_STEM = 3  # letters; a shorter stem may use a script, but is no evidence for it
 OPENS_OFTEN = 0.002  # of all sentences
+MAIN_SCRIPT = 0.1  # of all tokens
+FOLDS = 10
 SENTENCES_A_PASSAGE = 4
-STARTS_PARAGRAPH = re.compile(rb"^# ?new(par|doc)\b", re.MULTILINE)
+MOST_TEXT = 20_000_000  # characters
+STARTS_PARAGRAPH = re.compile(rb"\n# ?new(par|doc)\b")
 
 Script = tuple[Mode, str, str, str, str]
-Tokens = Sequence[list[Token]]
+Fused = tuple[str, tuple[str, ...]]  # a token and its words, in lower case
 
 
 def _inner_boundaries(sentences: Tokens) -> tuple[list[str], list[str]]:
     """The scripts that are written without spaces, and the onsets of tokens within other scripts' words."""
-    joined: Counter[str] = Counter()
-    spaced: Counter[str] = Counter()
-    onsets = set()
-    for tokens in sentences:
-        for place, (left, right) in enumerate(pairwise(tokens), 1):
-            if right.form[0].isalpha() and (left.form[-1].isalpha() or kind_of(left.form[-1]) == Kind.MARK):
-                (spaced if left.spaced else joined)[right.form[0]] += 1
-                if not left.spaced:
-                    ahead = "".join(token.form + " " * token.spaced for token in tokens[place : place + 3])
-                    onsets.add(lowered(ahead.split()[0][:3]))
+    places = Counter(
+        (left.form[-1], right.form[0], left.spaced)
+        for tokens in sentences
+        for left, right in pairwise(tokens)
+    )
+    starts: Counter[str] = Counter()
     balance: Counter[str] = Counter()
-    for letter in joined | spaced:
-        balance[script_of(letter)] += 10 * joined[letter] - spaced[letter]
-    unspaced = sorted(script for script, excess in balance.items() if excess > 0)
-    return unspaced, sorted(onset for onset in onsets if script_of(onset[0]) not in unspaced)
+    joined = set()
+    for (before, after, spaced), count in places.items():
+        if after.isalpha() and (before.isalpha() or kind_of(before) == Kind.MARK):
+            starts[script_of(after)] += count
+            balance[script_of(after)] += -count if spaced else 10 * count
+            if not spaced:
+                joined.add((before, after))
+    # Latin letters amid Chinese have no spaces around them, and yet their words are whole.
+    least = MAIN_SCRIPT * starts.total()
+    unspaced = {script for script in +balance if script in UNSPACED_SCRIPTS or starts[script] >= least}
+    if unspaced & {"CJK", "KATAKANA"}:
+        unspaced |= {"IDEOGRAPHIC", "KATAKANA-HIRAGANA"}  # 々 and ー, which begin no word
+    joined = {pair for pair in joined if unspaced.isdisjoint(map(script_of, pair))}
+    onsets = {
+        lowered(spelt_out(tokens[place : place + 3]).split()[0][:3])
+        for tokens in sentences
+        for place, token in enumerate(tokens[:-1], 1)
+        if not token.spaced and (token.form[-1], tokens[place].form[0]) in joined
+    }
+    return sorted(unspaced), sorted(onsets)
 
 
 def _bridges(sentences: Tokens, unspaced: list[str]) -> list[int]:
@@ -76,7 +83,7 @@ def _bridges(sentences: Tokens, unspaced: list[str]) -> list[int]:
         for parts in spaced
         for left, right in pairwise(parts)
     )
-    return sorted(pair for pair, count in pairs.items() if count >= KNOWN)
+    return sorted(pair for pair, count in pairs.items() if count >= OFTEN)
 
 
 def _expansions(form: str, words: tuple[str, ...]) -> Iterator[tuple[Script, str]]:
@@ -84,26 +91,27 @@ def _expansions(form: str, words: tuple[str, ...]) -> Iterator[tuple[Script, str
     for place, word in enumerate(words):
         start = form.find(word[:3]) if place else 0
         stem = commonprefix([form[start:], word])
-        if start >= 0 and len(stem) >= 3 and stem[0].isalpha() and stem != form:
+        if start >= 0 and stem[:1].isalpha() and stem != form:
             before = "".join(f"{other}\t" for other in words[:place])
             after = "\t".join([word[len(stem) :], *words[place + 1 :]])
             yield (Mode.KEPT, form[:start], form[start + len(stem) :], before, after), stem
 
 
-def _key(token: Token) -> tuple[str, tuple[str, ...]]:
+def _key(token: Token) -> Fused:
     return lowered(token.form), tuple(map(lowered, token.words))
 
 
-def _scripts(sentences: Tokens) -> dict[tuple[str, tuple[str, ...]], Script]:
+def _scripts(sentences: Tokens) -> dict[Fused, Script]:
     """The most general script for each multiword token."""
-    fused = dict.fromkeys(_key(token) for tokens in sentences for token in tokens if len(token.words) > 1)
+    fused = dict.fromkeys(_key(token) for tokens in sentences for token in tokens if token.words)
     stems = defaultdict(set)
     for key in fused:
         for script, stem in _expansions(*key):
-            stems[script].add(stem)
-    scripts: dict[tuple[str, tuple[str, ...]], Script] = {}
+            if len(stem) >= TELLING_STEM:
+                stems[script].add(stem)
+    scripts: dict[Fused, Script] = {}
     for form, words in fused:
-        # A stem too short to count for a script may still use it, as `it` does in it's.
+        # What precedes an ending need not be a word, as in 747's.
         ending: Script = Mode.KEPT, "", form.removeprefix(words[0]), "", "\t".join(["", *words[1:]])
         options = [script for script, _ in _expansions(form, words)] + [ending] * (
             0 < len(ending[2]) < len(form)
@@ -114,88 +122,96 @@ def _scripts(sentences: Tokens) -> dict[tuple[str, tuple[str, ...]], Script]:
     return scripts
 
 
-def _lexicon(sentences: Tokens) -> NDArray[np.uint32]:
-    seen = Counter(
-        (token.form, token.tag, place > 0) for tokens in sentences for place, token in enumerate(tokens)
-    )
-    tags: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    capitals: defaultdict[int, Counter[bool]] = defaultdict(Counter)
-    for (form, tag, within), count in seen.items():
-        key = form_hash(form)
-        tags[key][tag] += count
-        capitals[key][form[0].isupper()] += count * within
-    numbers: dict[str, int] = {}
-    rows = []
-    for key, counts in tags.items():
-        if counts.total() >= KNOWN:
-            share = (capitals[key][True] + 0.2) / (capitals[key].total() + 1)
-            habit = 1 + sum(share > step for step in (0.02, 0.1, 0.3, 0.7))
-            rows.append((key, 8 * numbers.setdefault(counts.most_common(1)[0][0], len(numbers) + 1) + habit))
-    return np.array(rows, np.uint32).reshape(-1, 2)
-
-
 def _passages(sentences: Sequence[Sentence]) -> Iterator[range]:
     """Runs of sentences within paragraphs. They overlap by one, so that each sentence's end is in one."""
-    starts = [number for number, sentence in enumerate(sentences) if STARTS_PARAGRAPH.search(sentence.block)]
+    starts = [number for number, one in enumerate(sentences) if STARTS_PARAGRAPH.search(b"\n" + one.block)]
     for start, end in pairwise(sorted({0, *starts, len(sentences)})):
         for first in range(start, max(end - 1, start + 1), SENTENCES_A_PASSAGE):
             yield range(first, min(first + SENTENCES_A_PASSAGE + 1, end))
 
 
-def _marked(tokens: list[Token], scripts: dict[tuple[str, tuple[str, ...]], int]) -> tuple[str, list[int]]:
-    """A sentence's text, and each character's gold marks."""
-    text = "".join(token.form + " " * token.spaced for token in tokens)
-    marks, end = [0] * len(text), 0
-    for token in tokens:
-        last = end + len(token.form) - 1
-        marks[last] = ENDS_TOKEN + (SCRIPT * (scripts[_key(token)] + 1) if len(token.words) > 1 else 0)
-        end = last + 1 + token.spaced
-    marks[last] += ENDS_SENTENCE
-    return text, marks
-
-
-def _running_text(sentences: Sequence[Sentence], spelling: Spelling) -> Tokens:
-    tokens = list(map(tokens_of, sentences))
-    if has_spacing(tokens):
-        close_up(tokens)
-    else:
-        log.info(
-            "tokeniser: the treebank has no SpaceAfter=No, so punctuation is spaced as is usual in print"
-        )
-        for number, row in enumerate(tokens):
-            forms = Sentence.from_columns({FORM: [token.form for token in row]})
-            guess_spacing(row, spelling.read([forms])[0].column(FORM), number)
-    return [respelled(row, spelling.worker()) for row in tokens]
+def _examples(sentences: Sequence[Sentence], tokens: Tokens, scripts: dict[Fused, int]) -> Examples:
+    examples = Examples()
+    for passage in _passages(sentences):
+        text = "".join([spelt_out(tokens[number]) for number in passage])
+        marks, last = [0] * len(text), -1
+        for number in passage:
+            for token in tokens[number]:
+                last += len(token.form)
+                marks[last] = ENDS_TOKEN + SCRIPT * (scripts[_key(token)] + 1) if token.words else ENDS_TOKEN
+                last += token.spaced
+            marks[last - token.spaced] += ENDS_SENTENCE
+        examples.add(text, marks, passage[len(passage) // 2] * FOLDS // len(tokens))
+    return examples
 
 
 def _openers(sentences: Tokens) -> list[int]:
     counts = Counter(form_hash(tokens[0].form) for tokens in sentences)
-    return [form for form, count in counts.items() if count >= max(KNOWN, OPENS_OFTEN * len(sentences))]
+    return [form for form, count in counts.items() if count >= max(OFTEN, OPENS_OFTEN * len(sentences))]
+
+
+def _abbreviations(sentences: Tokens) -> set[str]:
+    """Words with a full stop that the treebank never parts from them, and that never end its sentences."""
+    seen = Counter(token.form for tokens in sentences for token in tokens if token.form[-1] == ".")
+    found = {form for form, count in seen.items() if count > 1 and form[0].isalpha() and not form.isupper()}
+    for tokens in sentences:
+        found.discard(tokens[-1].form)
+        found -= {left.form + "." for left, right in pairwise(tokens) if right.form == "."}
+    return found | {form.capitalize() for form in found if form.islower() and len(form) > 2}
+
+
+def _read(paragraphs: Iterable[str], tokeniser: Tokeniser, spelling: Spelling) -> Iterator[list[str]]:
+    """Each sentence's forms in the model's spelling, as far as MOST_TEXT."""
+    room = MOST_TEXT
+    for paragraph in paragraphs:
+        if (text := spelling.worker().text(paragraph[:room])[0]).strip():
+            yield from (one.column(FORM) for one in tokeniser.worker().tokenise([Passage(text)]))
+        if (room := room - len(paragraph)) <= 0:
+            return
 
 
 def train_tokeniser(
-    sentences: Sequence[Sentence], spelling: Spelling, trainer: Trainer, abbreviations: Iterable[str] = ()
+    sentences: Sequence[Sentence],
+    spelling: Spelling,
+    trainer: Trainer,
+    abbreviations: Iterable[str] = (),
+    text: Iterable[str] = (),
 ) -> Tokeniser:
-    """The sentences are as they were typed."""
-    tokens = _running_text(sentences, spelling)
+    """The sentences are as they were typed.
+
+    `text` is raw paragraphs, of which the first MOST_TEXT characters are read. A first tokeniser splits
+    them, to count how often each word has a capital, and begins or ends a sentence.
+    """
+    sentences, tokens = running_text(sentences, spelling)
     unspaced, onsets = _inner_boundaries(tokens)
     scripts = _scripts(tokens)
     numbers = {script: number for number, script in enumerate(dict.fromkeys(scripts.values()))}
-    by_token = {key: numbers[script] for key, script in scripts.items()}
-    marked = [_marked(row, by_token) for row in tokens]
-    examples, passages = Examples(), list(_passages(sentences))
-    for passage in passages:
-        examples.add("".join(marked[n][0] for n in passage), [mark for n in passage for mark in marked[n][1]])
-
-    bridges = _bridges(tokens, unspaced)
-    blank = Tokeniser(unspaced, onsets, bridges, pack(numbers), _lexicon(tokens), TEMPLATES, Weights.zeros(8))
-    blank = replace(
-        blank,
+    examples = _examples(sentences, tokens, {key: numbers[script] for key, script in scripts.items()})
+    cuts = [-(-fold * len(tokens) // FOLDS) for fold in range(FOLDS + 1)]
+    lexicon = Lexicon([tokens[start:end] for start, end in pairwise(cuts)], unspaced)
+    blank = Tokeniser(
+        unspaced,
+        onsets,
+        _bridges(tokens, unspaced),
+        pack(numbers),
+        lexicon=np.zeros((0, 2), np.uint32),
+        templates=TEMPLATES | LATTICE_TEMPLATES if unspaced else TEMPLATES,
+        weights=Weights.zeros(8),
         spelling=replace(spelling, lemmas={}),
-        abbreviations=sorted(abbreviations),
+        abbreviations=sorted(_abbreviations(tokens).union(abbreviations)),
         openers=_openers(tokens),
+        edition=EDITION,
     )
-    bits = table_bits(8 * sum(map(len, tokens)), 14, 19)
-    recipe = Recipe(bits, 8, rate=0.1, dropout=0.2)
-    weights = trainer.fit("tokeniser", lambda: Segmenter(blank, examples), range(len(passages)), recipe)
-    return replace(blank, weights=weights)
+    size = sum(map(len, tokens))
+    epochs = min(max(400_000 // max(size, 1), 4), 8)
+    recipe = Recipe(table_bits(8 * size, 14, 19), epochs, rate=0.3, dropout=0.3)
+
+    def fit(name: str, counts: Counts) -> Tokeniser:
+        keys, (*by_fold, whole) = lexicon.tables(counts)
+        examples.use_lexicons(keys, by_fold)
+        weights = trainer.fit(name, lambda: Segmenter(blank, examples), range(len(examples)), recipe)
+        return replace(blank, lexicon=np.stack([keys, whole], 1), weights=weights)
+
+    tokeniser = fit("tokeniser", count_places([]))
+    counts = count_places(_read(text, tokeniser, spelling))
+    return fit("tokeniser, with text", counts) if counts[SEEN] else tokeniser
