@@ -135,8 +135,8 @@ class Lexicon:
 
         def without(fold: Counts) -> NDArray[np.uint32]:
             entries = _entries(counts := total - table(fold), tags)
-            if (known := counts[ALONE:].any(0)[owners]).any():
+            if (known := counts[ALONE:].sum(0)[owners] > 0).any():
                 entries |= _groups(letters[known], tags[owners[known]], ends[known], size) << GROUP_SHIFT
-            return entries[kept].astype(np.uint32)
+            return np.asarray(entries[kept], np.uint32)
 
         return keys[kept], list(map(without, [*self.folds, {}]))
