@@ -51,8 +51,10 @@ def train(
     reduction = gold.encoding.to_json() if gold.encoding else None
     model = Model(_record(gold, options, trainer), inventory, reduction, learned)
     if "untagged" in model.can:
+        text = options.school.paragraphs
+        own = replace(trainer, recall=Trainer.recall) if text else trainer  # Checkpoints know no text.
         learned["tokeniser"] = train_tokeniser(
-            typed.sentences, spelling, trainer, abbreviations(options.lexicon)
+            typed.sentences, spelling, own, abbreviations(options.lexicon), text
         )
     return replace(model, components={name: learned[name] for name in COMPONENTS if name in learned})
 

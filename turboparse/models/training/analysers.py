@@ -59,7 +59,9 @@ def choose_analyser(gold: Treebank, options: TrainingOptions) -> Callable[[Cours
         from turboparse.models.training.teaching import Teaching
 
         device_named(options.network.device)
-        teaching = Teaching(options.school.teacher, gold.encoding, options.network.device)
+        teaching = Teaching(
+            options.school.teacher, gold.encoding, options.network.device, options.school.paragraphs
+        )
         return partial(_learn_student, teaching, gold.dev)
     if options.network:
         require("torch", "transformers", "onnx", "onnxruntime")

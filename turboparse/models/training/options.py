@@ -33,6 +33,8 @@ class School:
     teacher: Model | None = None
     text: formats.Reader | None = None
     answers: str | None = None  # a folder that keeps the lessons
+    # For the tokeniser: the first paragraphs of raw text, once that has been read.
+    paragraphs: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.teacher and not self.text:

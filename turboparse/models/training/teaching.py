@@ -11,7 +11,7 @@ from pathlib import Path
 
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import Item, Reader, as_graph, as_sentence
-from turboparse.formats.base import items_of
+from turboparse.formats.base import Batch, items_of
 from turboparse.formats.lists import FirstCandidates, words_of
 from turboparse.formats.pipes.batches import ordered_map
 from turboparse.learn.loop import Trainer
@@ -23,6 +23,7 @@ from turboparse.models.network.parser import NetworkParser
 from turboparse.models.network.training.lessons import Lesson, from_network, from_parses, text_of
 from turboparse.models.pipeline.words import bare_sentence
 from turboparse.models.pipeline.work import ParseOptions
+from turboparse.models.tokeniser.training import MOST_TEXT
 from turboparse.models.training.checkpoints import LESSON
 from turboparse.reduce import schemes
 from turboparse.reduce.encoding import Encoding
@@ -48,10 +49,8 @@ class HeldOut:
 
     @staticmethod
     def letters(item: Item) -> list[str]:
-        return [
-            word if word.isalnum() else "".join(filter(str.isalnum, word))
-            for word in map(str.casefold, words_of(item))
-        ]
+        words = map(str.casefold, item.text.split() if isinstance(item, Passage) else words_of(item))
+        return [word if word.isalnum() else "".join(filter(str.isalnum, word)) for word in words]
 
     def __contains__(self, item: Item) -> bool:
         text = "".join(words := self.letters(item))
@@ -66,6 +65,7 @@ class Teaching:
     teacher: Model | None  # without one, the text must be parsed
     encoding: Encoding | None  # the treebank's
     device: str
+    paragraphs: list[str]  # gets the start of the raw text
     tally: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
@@ -83,13 +83,15 @@ class Teaching:
     ) -> Iterator[Path]:
         """A lesson is named for its words and its teacher, so none is made twice."""
         folder.mkdir(parents=True, exist_ok=True)
-        batches = (
-            self.pipeline.sentences(text.batches())
-            if self.teacher
-            else map(FirstCandidates(), text.batches())
-        )
+        held_out = HeldOut(dev)
+        if self.teacher:
+            batches = self.pipeline.sentences(self._noting_paragraphs(text.batches(), held_out))
+        else:
+            batches = map(FirstCandidates(), text.batches())
         for path in ordered_map(
-            lambda own: self._lesson(own, folder), self._stretches(items_of(batches), dev), trainer.threads
+            lambda own: self._lesson(own, folder),
+            self._stretches(items_of(batches), held_out),
+            trainer.threads,
         ):
             trainer.progress("words of text", self.tally["words"], 0)
             yield path
@@ -107,8 +109,17 @@ class Teaching:
             f"; left out {' and '.join(left)}" * bool(left),
         )
 
-    def _stretches(self, items: Iterable[Item], dev: Sequence[Sentence]) -> Iterator[list[Sentence]]:
-        held_out, size = HeldOut(dev), 0
+    def _noting_paragraphs(self, batches: Iterable[Batch], held_out: HeldOut) -> Iterator[Batch]:
+        room = MOST_TEXT
+        for batch in batches:
+            for item in batch if room > 0 else ():
+                if isinstance(item, Passage) and item not in held_out:
+                    self.paragraphs.append(item.text)
+                    room -= len(item.text)
+            yield batch
+
+    def _stretches(self, items: Iterable[Item], held_out: HeldOut) -> Iterator[list[Sentence]]:
+        size = 0
         found: list[Sentence] = []
         for item in items:
             if (sentence := bare_sentence(item) if self.teacher else self._encoded(item)) is None:
