@@ -27,7 +27,6 @@ from turboparse.models.network.training.beliefs import Gold
 from turboparse.models.network.training.lessons import Lesson
 from turboparse.models.network.training.loop import adamw, fit
 from turboparse.models.network.training.losses import widths_for
-from turboparse.models.network.training.muon import Muon
 from turboparse.models.network.training.noise import varied
 from turboparse.models.network.training.recurrent import Recurrent
 from turboparse.models.network.training.syllabus import Syllabus
@@ -37,10 +36,10 @@ from turboparse.treebank.sentence import FORM
 
 log = logging.getLogger("turboparse")
 
-RATE, MATRIX_RATE, TABLE_RATE = 3e-3, 5e-3, 0.1
+RATE, TABLE_RATE = 3e-3, 0.1
 GROUP = 24  # lessons that are shuffled together
 GOLD_SHARE, MOST_REPEATS = 0.15, 4  # the treebank is repeated in an epoch until it has this share
-LEAST_STEPS, BATCH_WORDS = 1500, (32, 3000)
+LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
 FORGETTING = (
     0.03  # how often any form is hidden, so that the others learn to do without; rare ones more often
 )
@@ -103,10 +102,8 @@ class Distilling:
             for epoch in range(count)
         ]
         module = torch.nn.ModuleList([self.network, self.losses])
-        matrices = {one for one in self.network.lstms.parameters() if one.dim() == 2}
-        others = [one for one in module.parameters() if one not in matrices and one is not self.network.table]
+        others = [one for one in module.parameters() if one is not self.network.table]
         optimisers = [
-            Muon([one for one in module.parameters() if one in matrices], MATRIX_RATE),
             adamw((others, RATE)),
             torch.optim.Adagrad([self.network.table], TABLE_RATE, initial_accumulator_value=1e-9),
         ]
