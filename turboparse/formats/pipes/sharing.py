@@ -44,8 +44,8 @@ class Files(NamedTuple):
 
     def _batches(self) -> Iterator[Batch]:
         for path, name in self.names:
-            reader = Reader([path], *(*self.settings, name))
-            reader.notes = self.notes
+            reader = Reader([path], *self.settings)
+            reader.shard, reader.notes = name, self.notes
             for count, batch in enumerate(reader.batches()):
                 if count == MAX_BATCHES:
                     raise OverflowError
