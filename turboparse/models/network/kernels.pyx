@@ -16,7 +16,9 @@ from turboparse.learn.softmax cimport normalise
 from turboparse.score.hashing cimport combine, hash_bytes
 from turboparse.score.lookup cimport Lookup
 from turboparse.treebank.parse_writer cimport ParseWriter, fresh_misc, name_labels, write_parse
-from turboparse.treebank.sentence cimport COLUMNS, FEATS, FORM, UPOS, Field, Sentence, Words, field, is_blank, rewrite
+from turboparse.treebank.sentence cimport (
+    COLUMNS, FEATS, FORM, UPOS, Field, Sentence, Words, field, is_blank, rewrite,
+)
 
 import numpy as np
 
@@ -35,7 +37,7 @@ cdef extern from "network_loops.h" nogil:
         const int32_t* starts
         const float* scales
         const float* biases
-    ctypedef void (*Product)(const Dense* matrix, const uint8_t* values, int rows, int32_t* sums) noexcept nogil
+    ctypedef void (*Product)(const Dense*, const uint8_t* values, int rows, int32_t* sums) noexcept nogil
     cdef struct NamedProduct:
         const char* name
         Product product

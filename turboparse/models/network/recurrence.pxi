@@ -116,7 +116,8 @@ cdef class Recurrence:
                     rows[key] = self.rows.get(keys[key]) if keys[key] else -1
                 for key in range(KEYS):
                     if rows[key] >= 0:
-                        add_embedding(&self.table[rows[key], 0], self.row_scales[rows[key]], self.width, state)
+                        add_embedding(
+                            &self.table[rows[key], 0], self.row_scales[rows[key]], self.width, state)
                 state += self.width
 
     cdef inline int active_at(self, int position) noexcept nogil:
@@ -155,7 +156,8 @@ cdef class Recurrence:
             for member in range(active):
                 self.memory_steps[member] = round_row(
                     &self.memory[member * hidden], hidden, False, &self.rounded_memory[member * hidden])
-            self.multiply(&matrices[0], &self.rounded[row * matrices[0].inputs], &self.steps[row], active, False)
+            self.multiply(
+                &matrices[0], &self.rounded[row * matrices[0].inputs], &self.steps[row], active, False)
             self.multiply(&matrices[1], self.rounded_memory.data(), self.memory_steps.data(), active, True)
             for member in range(active):
                 advance_cells(
@@ -170,13 +172,15 @@ cdef class Recurrence:
         for position in range(<int>self.starts.size() - 1):
             row, active = self.starts[position], self.active_at(position)
             self.multiply(
-                &self.projection, &self.rounded[row * self.projection.inputs], &self.steps[row], active, False)
+                &self.projection, &self.rounded[row * 2 * self.hidden], &self.steps[row], active, False)
             for member in range(active):
                 vectors[member] = out + (run.first_rows[self.group[member]] + position) * self.length
-                memcpy(vectors[member], &self.gates[member * self.projection.outputs], self.length * sizeof(float))
+                memcpy(vectors[member], &self.gates[member * self.projection.outputs],
+                       self.length * sizeof(float))
                 gelu(vectors[member] + self.tags, self.length - self.tags)
                 self.memory_steps[member] = round_row(
                     vectors[member] + self.tags, arc, False, &self.rounded_memory[member * arc])
             self.multiply(&self.arc, self.rounded_memory.data(), self.memory_steps.data(), active, False)
             for member in range(active):
-                memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs], arc * sizeof(float))
+                memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs],
+                       arc * sizeof(float))

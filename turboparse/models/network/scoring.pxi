@@ -45,11 +45,12 @@ cdef class Scorer:
         self.arc_width, self.label_width = widths["arc_head"], widths["label_head"]
         self.arc_modifier, self.arc_head = starts["arc_modifier"], starts["arc_head"]
         self.label_modifier, self.label_head = starts["label_modifier"], starts["label_head"]
+        self.factor_width = min([widths[name] for kind in kinds for name in FACTORS[kind]], default=0)
         for kind in kinds:
-            self.factor_width = min([widths[name] for name in widths if name.startswith(("sibling", "grand"))])
             self.factors[kind == PartKind.GRANDPARENT] = [starts[name] for name in FACTORS[kind]]
         matrices = [weights[f"label_{name}"] for name in ("modifier", "head", "product", "distance")]
-        shapes = [(self.label_width, self.labels)] * 3 + [(DISTANCES, self.labels), (DISTANCES,), (self.length,)]
+        shapes = [(self.label_width, self.labels)] * 3
+        shapes += [(DISTANCES, self.labels), (DISTANCES,), (self.length,)]
         if (
             [one.shape for one in (*matrices, weights["distance"], weights["root"])] != shapes
             or min(widths.values()) < 0

@@ -24,7 +24,7 @@ cdef class TagChooser:
         self.hashes = [list(map(text_hash, own)) for own in values]
 
     def tagged(self, list sentences, const float[:, ::1] vectors not None, places):
-        """The sentences at these places. Given values stay, and the others agree with as many as a tag can."""
+        """The sentences at these places. Given values stay, and the others agree as far as a tag can."""
         cdef Run run
         line_up(run, sentences, vectors.shape[0])
         cdef vector[int] chosen = places
@@ -67,10 +67,13 @@ cdef class TagChooser:
             for place in range(count):
                 value = &self.values[tag][place]
                 found[place * words.count + word] = (
-                    field(words, word, self.columns[place]) if stays[place] else Field(value.data(), value.size()))
+                    field(words, word, self.columns[place]) if stays[place]
+                    else Field(value.data(), value.size()))
         rewrite(words, written, True, block, starts)
 
-    cdef int best_tag(self, const Words* words, int word, const float* vector, const bint* stays) noexcept nogil:
+    cdef int best_tag(
+        self, const Words* words, int word, const float* vector, const bint* stays
+    ) noexcept nogil:
         cdef int[COLUMNS] places
         cdef uint32_t[COLUMNS] given
         cdef int count = 0, best = 0, tag, place

@@ -86,7 +86,7 @@ cdef class TreeFinder:
         return lists
 
     def scores(self, list sentences, const float[:, ::1] vectors not None, lists):
-        """For each sentence's pairs of heads and label numbers. A label costs what it lies behind the best."""
+        """Of each sentence's pairs of heads and label numbers."""
         cdef Run run
         self.check(run, sentences, vectors, vector[vector[Bound]]())
         cdef size_t number
@@ -95,9 +95,9 @@ cdef class TreeFinder:
         for number in range(run.words.size()):
             self.load(run, number, vectors, NULL, True)
             for heads, labels in lists[number]:
-                if not (len(heads) == len(labels) == self.scorer.n and max(labels) < self.scorer.labels) or any(
-                    [not 0 <= head <= len(heads) or head == m for m, head in enumerate(heads, 1)]
-                ):
+                n, is_loop = self.scorer.n, any([head == m for m, head in enumerate(heads, 1)])
+                fits = len(heads) == len(labels) == n and max(labels) < self.scorer.labels
+                if is_loop or not (fits and 0 <= min(heads) <= max(heads) <= n):
                     raise ValueError("the parse does not fit its sentence")
                 self.tree, self.labels = [-1, *heads], [-1, *labels]
                 with nogil:
@@ -115,7 +115,8 @@ cdef class TreeFinder:
             raise ValueError("the vectors do not fit the network's weights")
 
     cdef int load(
-        self, const Run& run, size_t number, const float[:, ::1] vectors, const Bound* bounds, bint normalising
+        self, const Run& run, size_t number, const float[:, ::1] vectors, const Bound* bounds,
+        bint normalising
     ) except -1 nogil:
         cdef int n = run.words[number].count
         self.scorer.load(n, &vectors[run.first_rows[number], 0])
@@ -145,7 +146,8 @@ cdef class TreeFinder:
                 self.active = <PyObject*>self.crossing
 
     cdef int list_trees(
-        self, const Words* words, int k, vector[double]& totals, vector[string]& blocks, vector[vector[int]]& starts
+        self, const Words* words, int k, vector[double]& totals, vector[string]& blocks,
+        vector[vector[int]]& starts
     ) except -1 nogil:
         cdef vector[int] trees, known  # by arc, its label once it is needed
         cdef int n = words.count, count, rank, m, arc
@@ -176,8 +178,10 @@ cdef class TreeFinder:
         for head in range(self.scorer.first, self.scorer.last + 1):
             self.near[count] = head
             count += head != m
-        self.odds.resize(count if self.bounds == NULL else within_bounds(self.bounds, m, self.near.data(), count))
-        for head in range(<int>self.odds.size()):
+        if self.bounds != NULL:
+            count = within_bounds(self.bounds, m, self.near.data(), count)
+        self.odds.resize(count)
+        for head in range(count):
             self.odds[head] = self.scorer.arc(self.near[head])
             best = max(best, self.odds[head])
         return best
@@ -246,12 +250,14 @@ cdef class TreeFinder:
         return total
 
     cdef double label_cost(self) noexcept nogil:
+        """A label costs what it lies behind the best one for its arc."""
         cdef const float* scores = self.scorer.label_scores.data()
         cdef double total = 0
-        cdef int m, best
+        cdef int m, best, label
         for m in range(1, self.scorer.n + 1):
             best = self.scorer.best_label(self.tree[m], m)
-            total += UNSEEN_LABEL if self.labels[m] < 0 else max(scores[self.labels[m]] - scores[best], UNSEEN_LABEL)
+            label = self.labels[m]
+            total += UNSEEN_LABEL if label < 0 else max(scores[label] - scores[best], UNSEEN_LABEL)
         return total
 
     cdef int write(

@@ -23,9 +23,9 @@ from turboparse.models.parser.calibration import learn_calibration
 from turboparse.models.parser.decoders import EASY_FIRST, choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.easy_first.templates import MOVES
 from turboparse.models.parser.gold import collect_labels, crossing_share, gold_trees, number_labels
+from turboparse.models.parser.labels import Labels
 from turboparse.models.parser.pruner import Cutter, Pruner, learn_reach, proposal_margins
 from turboparse.models.parser.stages import (
-    Labels,
     LabelStage,
     Parser,
     PruningStage,
