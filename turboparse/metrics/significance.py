@@ -38,10 +38,10 @@ def paired_bootstrap(
     observed difference as that lies from zero. A ratio with nothing to count on one side gets no result.
     """
     count, shape = len(system), (2, len(ratios), 2)  # system; ratio; part or whole
-    table = np.zeros((count, *shape))
+    terms = np.zeros((count, *shape))
     for side, history in enumerate((system, other)):
-        _fill(table[:, side], history, ratios)
-    table = table.reshape(count, -1)
+        _fill(terms[:, side], history, ratios)
+    table = terms.reshape(count, -1)
     random, batch = np.random.default_rng(seed), max(DRAWS_AT_ONCE // count, 1)
     sums = [table.sum(axis=0, keepdims=True)]
     for done in range(0, samples, batch):

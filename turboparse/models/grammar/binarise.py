@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from turboparse.reduce.trees.heads import HeadRules
-from turboparse.reduce.trees.skeleton import HeadedTree
 from turboparse.treebank.gaps import attach_punctuation, raise_crossing
 from turboparse.treebank.normalise import strip_functions, strip_traces
 from turboparse.treebank.tree import Tree
@@ -47,7 +46,7 @@ class Binariser:
         count, top = len(tree), len(tree.labels) - 1
         tree = replace(tree, labels=[*preterminals, *tree.labels[count:]])
         children = tree.children()
-        heads = HeadedTree(tree, self.heads).head_children if self.heads else None
+        heads = self.heads.head_children(tree) if self.heads else None
         symbols = self._symbols(tree)
         steps: list[Step] = []
         pending: list[int | Step] = [Step(GOAL, (symbols[top],)), top]

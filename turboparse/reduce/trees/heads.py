@@ -7,20 +7,27 @@ punctuation aside. `conjunction` lists labels after which a head yields to the c
 """
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
 from turboparse.errors import InputError
 from turboparse.reduce.escaping import unescape
+from turboparse.reduce.trees.skeleton import HeadedTree
+from turboparse.treebank.tree import Tree
 
 SEARCHES = ("left", "right", "left-any", "right-any", "conjunction")
 NO_RULE = 1 << 30
 STEM = re.compile(r"[^\W_]+(?=[-_=(\[.#|+:])")
 
 
-Child = tuple[str, str, bool]  # its label, its edge label, and whether it is punctuation
+Children = tuple[tuple[str, str, bool], ...]  # The kernel gives each Child as a plain tuple.
+
+
+class Child(NamedTuple):
+    label: str
+    edge: str
+    punctuation: bool
 
 
 class Rule(NamedTuple):
@@ -76,7 +83,7 @@ class HeadRules:
             NO_RULE,
         )
 
-    def match(self, category: str, children: Sequence[Child]) -> int | None:
+    def match(self, category: str, children: Children) -> int | None:
         """The position of the child that a rule names, if any does."""
         places = [self.first_rule(category, label, edge) for label, edge, _ in children]
         if (first := min(places, default=NO_RULE)) == NO_RULE:
@@ -85,7 +92,7 @@ class HeadRules:
             return places.index(first)
         return len(places) - 1 - places[::-1].index(first)
 
-    def _follows_conjunction(self, category: str, children: Sequence[Child], head: int) -> bool:
+    def _follows_conjunction(self, category: str, children: Children, head: int) -> bool:
         before = children[head - 1][0]
         return head > 1 and not self.conjunctions(category).isdisjoint((before, stem(before)))
 
@@ -96,11 +103,11 @@ class HeadRules:
 
     def _settle(self, category: str, *names: str) -> int | None:
         """As `choose` from each child's label and edge label alone; None if punctuation may matter."""
-        children = list(zip(names[::2], names[1::2], repeat(False)))
+        children = tuple(zip(names[::2], names[1::2], repeat(False)))
         head = self.match(category, children)
         return None if head is None or self._follows_conjunction(category, children, head) else head
 
-    def _choose(self, category: str, children: tuple[Child, ...]) -> int:
+    def _choose(self, category: str, children: Children) -> int:
         words = [i for i, (_, _, mark) in enumerate(children) if not mark] or range(len(children))
         head = self.match(category, children)
         if head is None:
@@ -109,3 +116,7 @@ class HeadRules:
         if self._follows_conjunction(category, children, head):
             return max((i for i in words if i < head - 1), default=head)
         return head
+
+    def head_children(self, tree: Tree, children: object = None) -> list[int]:
+        """For each node, the child that heads it; -1 for a preterminal. `children` is not needed."""
+        return HeadedTree(tree, self).head_children

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import final
 
-from turboparse.reduce.trees.heads import Child, HeadRules
+from turboparse.reduce.trees.heads import Children, HeadRules
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
@@ -38,7 +38,7 @@ class Phrases:
     tree: Tree
     top: str | None
     def __init__(self, tree: Tree) -> None: ...
-    def productions(self) -> list[tuple[str, tuple[Child, ...]]]: ...
+    def productions(self) -> list[tuple[str, Children]]: ...
 
 @final
 class HeadedTree(Phrases):
