@@ -30,7 +30,7 @@ def pool_of(kind, systems):
 
 def labelled(tree):
     if isinstance(tree, Tree):
-        return ConstituentScorer().bracketing(tree, [True] * len(tree)).brackets
+        return ConstituentScorer().bracketing(tree, [True] * len(tree)).brackets()
     return Counter(enumerate(zip(tree.heads(), tree.column(DEPREL), strict=True)))
 
 
