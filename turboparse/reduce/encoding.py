@@ -93,9 +93,9 @@ class Encoding(ABC):
 
     def comment_with(self, **changes: Any) -> str:
         """That of one sentence, whose own settings may differ."""
-        if (key := tuple(changes.items())) not in self._comments:
-            self._comments[key] = replace(self, **changes).comment
-        return self._comments[key]
+        if not (comment := self._comments.get(key := (*changes, *changes.values()))):
+            comment = self._comments[key] = replace(self, **changes).comment
+        return comment
 
     def to_json(self) -> dict[str, str]:
         """The arguments of `schemes.from_comment`."""

@@ -98,7 +98,8 @@ class TreeEncoding(Encoding):
         original = require_tree(item)
         tally["trees"] += 1
         traceless = strip_traces(original)
-        tally["traces"] += len(original.words) - len(traceless.words)
+        if traceless is not original:
+            tally["traces"] += len(original) - len(traceless)
         if not traceless.words:
             reason = "only traces" if original.words else "no words"
             log.warning(original.error(f"{original.name()} has {reason}, and is left out"))

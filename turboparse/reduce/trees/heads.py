@@ -8,16 +8,14 @@ punctuation aside. `conjunction` lists labels after which a head yields to the c
 
 import re
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 from turboparse.errors import InputError
 from turboparse.reduce.escaping import unescape
-from turboparse.reduce.trees.skeleton import HeadedTree
+from turboparse.reduce.trees.skeleton import HeadedTree, Ranks
 from turboparse.treebank.tree import Tree
 
 SEARCHES = ("left", "right", "left-any", "right-any", "conjunction")
-NO_RULE = 1 << 30
 STEM = re.compile(r"[^\W_]+(?=[-_=(\[.#|+:])")
 
 
@@ -63,9 +61,7 @@ class HeadRules:
             raise InputError(path, 0, "there are no head rules in this file")
         self.text = "".join(lines)
         self.rules_for = lru_cache(maxsize=1 << 12)(self._rules_for)
-        self.first_rule = lru_cache(maxsize=1 << 14)(self._first_rule)
-        self.conjunctions = lru_cache(maxsize=1 << 12)(self._conjunctions)
-        self.settle = lru_cache(maxsize=1 << 15)(self._settle)
+        self.ranks = lru_cache(maxsize=1 << 10)(lambda category: Ranks(self.rules_for(category), stem))
         self.choose = lru_cache(maxsize=1 << 15)(self._choose)
 
     def __reduce__(self) -> tuple[type["HeadRules"], tuple[str]]:
@@ -75,37 +71,9 @@ class HeadRules:
     def _rules_for(self, category: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.parents & {category, stem(category), "*"}]
 
-    def _first_rule(self, category: str, label: str, edge: str) -> int:
-        """The place among the category's rules of the first that names such a child."""
-        names, rules = (label, stem(label), "@" + edge), enumerate(self.rules_for(category))
-        return next(
-            (at for at, rule in rules if rule.search != "conjunction" and not rule.labels.isdisjoint(names)),
-            NO_RULE,
-        )
-
     def match(self, category: str, children: Children) -> int | None:
         """The position of the child that a rule names, if any does."""
-        places = [self.first_rule(category, label, edge) for label, edge, _ in children]
-        if (first := min(places, default=NO_RULE)) == NO_RULE:
-            return None
-        if self.rules_for(category)[first].search == "left":
-            return places.index(first)
-        return len(places) - 1 - places[::-1].index(first)
-
-    def _follows_conjunction(self, category: str, children: Children, head: int) -> bool:
-        before = children[head - 1][0]
-        return head > 1 and not self.conjunctions(category).isdisjoint((before, stem(before)))
-
-    def _conjunctions(self, category: str) -> frozenset[str]:
-        return frozenset().union(
-            *(rule.labels for rule in self.rules_for(category) if rule.search == "conjunction")
-        )
-
-    def _settle(self, category: str, *names: str) -> int | None:
-        """As `choose` from each child's label and edge label alone; None if punctuation may matter."""
-        children = tuple(zip(names[::2], names[1::2], repeat(False)))
-        head = self.match(category, children)
-        return None if head is None or self._follows_conjunction(category, children, head) else head
+        return self.ranks(category).match(children)
 
     def _choose(self, category: str, children: Children) -> int:
         words = [i for i, (_, _, mark) in enumerate(children) if not mark] or range(len(children))
@@ -113,7 +81,7 @@ class HeadRules:
         if head is None:
             ends = [rule.search for rule in self.rules_for(category) if rule.search != "conjunction"]
             head = words[-1 if ends[-1:] == ["right"] else 0]
-        if self._follows_conjunction(category, children, head):
+        if head > 1 and self.ranks(category).is_conjunction(children[head - 1][0]):
             return max((i for i in words if i < head - 1), default=head)
         return head
 

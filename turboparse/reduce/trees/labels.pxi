@@ -49,15 +49,6 @@ cdef class Phrases:
             child = self.children.next[child]
         return WRAPPER if self.is_wrapper(node) else self.labels[node], tuple(below)
 
-    cdef list names(self, int node):
-        cdef int child = self.children.first[node]
-        names = [WRAPPER if self.is_wrapper(node) else self.labels[node]]
-        while child >= 0:
-            names.append(self.labels[child])
-            names.append(self.edges[child])
-            child = self.children.next[child]
-        return names
-
     cdef inline bint is_wrapper(self, int node) noexcept:
         return self.top is not None and node == self.size - 1
 
@@ -82,8 +73,8 @@ cdef class HeadedTree(Phrases):
     cdef vector[int] highest  # by word, the last node of its spine
 
     def __cinit__(self, tree, rules):
-        cdef int node, child, steps
-        settle = rules.settle
+        cdef int node, child
+        ranks = rules.ranks
         self.head_children = [-1] * self.count
         self.above.assign(self.size, -1)
         self.head_words.resize(self.size)
@@ -94,11 +85,7 @@ cdef class HeadedTree(Phrases):
             if node < self.count:
                 self.head_words[node] = self.highest[node] = node
                 continue
-            position = 0 if self.is_unary(node) else settle(*self.names(node))
-            steps = rules.choose(*self.production(node)) if position is None else position
-            child = self.children.first[node]
-            while steps and child >= 0:
-                child, steps = self.children.next[child], steps - 1
+            child = self.children.first[node] if self.is_unary(node) else self.head_child(node, rules, ranks)
             if child < 0:
                 raise ValueError("each phrase needs a head")
             self.head_children.append(child)
@@ -106,6 +93,20 @@ cdef class HeadedTree(Phrases):
             if not (self.is_wrapper(node) and self.is_unary(node)):
                 self.above[child] = self.highest[self.head_words[node]] = node
         self.root = self.head_words.back() if self.size else -1
+
+    cdef int head_child(self, int node, rules, ranks_of) except -2:
+        cdef Ranks ranks = ranks_of(WRAPPER if self.is_wrapper(node) else self.labels[node])
+        cdef int child = self.children.first[node], best = NO_RULE, head = -1, previous = -1, before = -1
+        while child >= 0:
+            if ranks.improves(self.labels[child], self.edges[child], &best):
+                head, before = child, previous
+            previous, child = child, self.children.next[child]
+        child = self.children.first[node]
+        if head >= 0 and (before < 0 or before == child or not ranks.is_conjunction(self.labels[before])):
+            return head
+        for _ in range(rules.choose(*self.production(node))):  # Only now does punctuation matter.
+            child = self.children.next[child] if child >= 0 else child
+        return child
 
     cdef inline int head_of(self, int word) noexcept:
         return -1 if word == self.root else self.head_words[self.parents[self.highest[word]]]

@@ -1,7 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import final
 
-from turboparse.reduce.trees.heads import Children, HeadRules
+from turboparse.reduce.trees.heads import Children, HeadRules, Rule
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
@@ -33,6 +33,12 @@ class Skeleton:
     def repairs(self) -> dict[str, int]: ...
     def chains(self) -> list[str]: ...
     def with_chains(self, chains: Sequence[str]) -> Sentence: ...
+
+@final
+class Ranks:
+    def __init__(self, rules: list[Rule], stem: Callable[[str], str]) -> None: ...
+    def match(self, children: Children) -> int | None: ...
+    def is_conjunction(self, label: str) -> bool: ...
 
 class Phrases:
     tree: Tree

@@ -13,6 +13,7 @@ from turboparse.treebank.sentence import ANALYSIS_PREFIX
 
 include "arcs.pxi"
 include "assembly.pxi"
+include "ranks.pxi"
 include "labels.pxi"
 
 SCHEMES = ("delta", "direct", "hall-nivre")  # in the order of `Scheme`
