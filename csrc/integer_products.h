@@ -15,7 +15,7 @@
 #endif
 #endif
 
-// models/network/dense.py lays the weights out as [panel of outputs][quad of inputs][output][input].
+// models/network/matrices.py lays the weights out as [panel of outputs][quad of inputs][output][input].
 // Inputs come in whole runs, and outputs in whole fours of panels.
 enum { PANEL = 16, QUAD = 4, RUN = 32, TILE_ROWS = 4 };
 

@@ -31,12 +31,12 @@ $(call models,$(ENCODERS)): $(OUT)/%.model:
 	$(call learn,train --encoder $($(subst .,,$(suffix $*))))
 
 $(call models,$(STUDENTS)): $(OUT)/%.model:
-	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers \
-		--teacher $(filter %.model,$^) --text $(filter %.gz,$^) $(addprefix --lexicon ,$(filter %.lexicon,$^)))
+	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers --exclude $(call split,$(basename $*),test) \
+		--teacher $(filter %.model,$^) --text $(filter %.gz %.xz,$^) $(addprefix --lexicon ,$(filter %.lexicon,$^)))
 
 $(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
 $(call models,en_masc.medium): $(call models,en_masc.minilm) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
-$(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(OUT)/hungarian.txt.gz
+$(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
 $(OUT)/english.conllu.gz: | $(call models,en_ewt.minilm)
 	python $(SCRIPTS)english_text.py $| $(TEXT)/en $@ --words $(call split,en_masc,train) \
@@ -44,6 +44,3 @@ $(OUT)/english.conllu.gz: | $(call models,en_ewt.minilm)
 
 $(OUT)/english.lexicon:
 	python $(SCRIPTS)english_lexicon.py '$(WORDNET)' > $@.part && mv $@.part $@
-
-$(OUT)/hungarian.txt.gz:
-	turboparse convert --from text $(TEXT)/hu/mixed.txt.xz $(addprefix --exclude ,$(call held_out,hu_szeged)) -o $@

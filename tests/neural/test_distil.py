@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,12 +15,14 @@ from tests.models.tagger.language import only
 from tests.models.toy import run
 from turboparse.models.network.options import SIZES
 from turboparse.models.network.training.beliefs import Beliefs
+from turboparse.models.network.training.lessons import from_parses
 from turboparse.models.network.training.losses import widths_for
 from turboparse.models.network.training.recurrent import Recurrent
 from turboparse.models.network.training.syllabus import learn_joint_tags
 from turboparse.models.network.training.vocabulary import learn_vocabulary
+from turboparse.models.parser.labels import Labels
 from turboparse.models.training import teaching
-from turboparse.treebank.sentence import DEPREL, FORM, Sentence
+from turboparse.treebank.sentence import DEPREL, FEATS, FORM, Sentence
 
 QUICK = "--size", "small", "--epochs", 2
 
@@ -149,6 +152,7 @@ def test_a_teachers_answer_comes_first_among_its_doubts():
 def test_refusals(toy, text, model, tmp_path):
     foreign = (one.replace({DEPREL: ["SBJ"] * len(one)}) for one in turboparse.read(toy / "test.conllu"))
     turboparse.write(foreign, other := tmp_path / "other.conllu")
+    (markup := tmp_path / "markup").write_text("<b>The walk went.</b>\n")
     for options, message in [
         (["--teacher", model("predicted")], "needs --text"),
         (["--text", text], "name a --teacher"),
@@ -157,6 +161,8 @@ def test_refusals(toy, text, model, tmp_path):
         (["--teacher", model("trees"), "--text", text], "the teacher predicts constituent trees"),
         (["--text", toy / "dev.conllu"], "no sentences"),
         (["--text", other], "such as SBJ"),
+        (["--text", toy / "test.conllu", "--exclude", toy / "test.conllu"], "no sentences"),
+        (["--teacher", model("predicted"), "--text", markup], "--text-from"),
     ]:
         assert message in distil(toy, "conllu", tmp_path / "m", *options, status=1).stderr
         assert not (tmp_path / "m").exists()
@@ -168,3 +174,22 @@ def test_parsing_needs_nothing_of_the_extra(toy, tmp_path):
     modules = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
     assert not {"torch", "transformers", "onnxruntime", "tokenizers"} & {*modules}
     assert json.loads(run("info", path, "--json").stdout)["network"] == "bidirectional LSTM, 3 x 96"
+
+
+def test_a_missing_column_teaches_no_tags(toy):
+    gold = list(turboparse.read(toy / "train.conllu").sentences())
+    bare = [one.replace({FEATS: ["_"] * len(one)}) for one in gold]
+    tags, labels = learn_joint_tags(gold), Labels([], [], [], [])
+    taught = [from_parses(own).in_terms_of(tags, labels).tags.values[:, 0] >= 0 for own in (gold, bare)]
+    assert taught[0].all() and not taught[1].any()
+
+
+def test_a_tree_without_words_is_left_out_and_graphs_need_edges(toy, model, tmp_path):
+    (trees := tmp_path / "trees.mrg").write_text(f"{(toy / 'test.mrg').read_text()}(ROOT (-NONE- *))\n")
+    assert (
+        "only traces"
+        in distil(toy, "mrg", tmp_path / "m", "--teacher", model("trees"), "--text", trees).stderr
+    )
+    bare = (replace(graph, edges=[]) for graph in turboparse.read(toy / "test.sdp"))
+    turboparse.write(bare, graphs := tmp_path / "graphs.sdp")
+    assert "not parsed" in distil(toy, "sdp", tmp_path / "m", "--text", graphs, status=1).stderr

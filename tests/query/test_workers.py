@@ -168,3 +168,13 @@ def test_an_early_end_is_quiet_and_leaves_no_process(end, status):
         assert process.stderr.read() == b""
         with pytest.raises(ProcessLookupError):
             os.killpg(process.pid, 0)
+
+
+def test_a_path_that_is_another_file_in_a_worker_is_read_by_the_first_process(tmp_path):
+    (path := tmp_path / "in").write_text(PLAIN)
+    names = [(str(path), "in")]
+    files = sharing.Files(names, True, ("conllu", None), "conllu", set(), sharing._inodes(names))
+    assert len(files.attempt(sharing.Work(list)).results) == 1
+    (other := tmp_path / "other").write_text("")
+    other.replace(path)
+    assert files.attempt(sharing.Work(list)) is None

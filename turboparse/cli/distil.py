@@ -22,6 +22,14 @@ from turboparse.cli.progress import step_bars
     multiple=True,
     help="Raw text or words for the teacher to parse; without a teacher, parses by any tool. Repeatable.",
 )
+@option("--text-from", type=click.Choice(options.READABLE), metavar="FORMAT", help="As --from, for --text.")
+@option(
+    "--exclude",
+    type=INPUT,
+    metavar="FILE",
+    multiple=True,
+    help="Leave out what the text shares with this file, such as a test split. Repeatable.",
+)
 @option(
     "--size",
     type=click.Choice(["small", "medium", "large"]),

@@ -109,7 +109,7 @@ class Viewer:
         if self.is_grew or not isinstance(item, Tree):
             item = self.subject(item)
         if isinstance(item, Tree):
-            heads = self.head_rules.head_children(item, item.children()) if self.head_rules else None
+            heads = self.head_rules.head_children(item) if self.head_rules else None
             return self.phrases(item.labels, item.words, item.parents, item.edges, heads)
         return Arcs(item) if isinstance(item, Graph) else item
 

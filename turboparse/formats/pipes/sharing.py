@@ -38,8 +38,11 @@ class Files(NamedTuple):
     settings: tuple[Any, ...]
     format: str | None  # of the run's first file
     notes: set[str]
+    inodes: list[tuple[int, int] | None]  # /dev/stdin, for one, is another file in a worker
 
     def attempt(self, work: Work) -> Done | None:
+        if _inodes(self.names) != self.inodes:
+            return None
         return work.done(self._batches(), self.format, Place())
 
     def _batches(self) -> Iterator[Batch]:
@@ -131,11 +134,14 @@ class SharedReader(Reader):
         for path, name in zip(self.paths, self.names, strict=True):
             size = _likely_size(path) if len(self.paths) > 1 else FILE_BYTES + 1
             if run and total + size > FILE_BYTES // 2:
-                yield Files(run, total <= FILE_BYTES, self.settings, self._format, self.notes.copy())
+                yield self._files(run, total)
                 run, total = [], 0
             run.append((path, name))
             total += size
-        yield Files(run, total <= FILE_BYTES, self.settings, self._format, self.notes.copy())
+        yield self._files(run, total)
+
+    def _files(self, run: list[tuple[str, str]], size: int) -> Files:
+        return Files(run, size <= FILE_BYTES, self.settings, self._format, self.notes.copy(), _inodes(run))
 
     def _read_source(self, source: Source, format: str) -> Iterator[Any]:
         if format not in BLOCK_FORMATS:
@@ -147,9 +153,15 @@ class SharedReader(Reader):
                 yield relay.done.popleft()
             if batch:
                 number_trees(batch, relay.count)
+                batch = with_faults(batch, source.encoding or "utf-8") if source.has_bad_bytes else batch
                 relay.count, relay.last = relay.count + len(batch), batch[-1]
-                yield with_faults(batch, source.encoding or "utf-8") if source.has_bad_bytes else batch
+                yield batch
         yield from relay.done
+
+
+def _inodes(names: list[tuple[str, str]]) -> list[tuple[int, int] | None]:
+    found = (os.stat(path) if os.path.exists(path) else None for path, _ in names)
+    return [status and (status.st_dev, status.st_ino) for status in found]
 
 
 def _likely_size(path: str) -> int:

@@ -112,7 +112,9 @@ def _learn_student(teaching: Any, typed_dev: list[Sentence], course: Course) -> 
     with TemporaryDirectory() as scratch, using(trainer, student.device):
         folder = Path(school.answers or (trainer.file_for("lessons") or Path(scratch, "lessons")).parent)
         lessons = (
-            teaching.lessons(school.text, typed_dev or syllabus.dev, folder, trainer) if school.text else ()
+            teaching.lessons(school.text, [*(typed_dev or syllabus.dev), *school.excluded], folder, trainer)
+            if school.text
+            else ()
         )
         network, parser = Distilling(syllabus, lessons, spelling, encoder, student, trainer).run()
     learned: Components = {"small_network": network, "network": parser}

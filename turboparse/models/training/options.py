@@ -33,6 +33,7 @@ class School:
     teacher: Model | None = None
     text: formats.Reader | None = None
     answers: str | None = None  # a folder that keeps the lessons
+    excluded: Sequence[formats.Item] = ()  # beside dev, what must not be learnt from the text
     # For the tokeniser: the first paragraphs of raw text, once that has been read.
     paragraphs: list[str] = field(default_factory=list)
 
@@ -156,6 +157,8 @@ def for_distilling(
     encoding: str | None = None,
     teacher: Model | str | os.PathLike[str] | None = None,
     text: Any = (),
+    text_from: str | None = None,
+    exclude: Any = (),
     answers: str | os.PathLike[str] | None = None,
     lexicon: Any = (),
     **student: Any,
@@ -163,14 +166,15 @@ def for_distilling(
     """As `from_keywords`, for `distil`."""
     network, reader = StudentOptions(**student), None
     if text:
-        reader = reader_of(text, None, encoding, None, or_text=True)
+        reader = reader_of(text, text_from, encoding, None, or_text=True)
         for path in set(reader.paths) - {"-"}:  # A missing file must not show only after hours.
             os.stat(path)
+    excluded = list(reader_of(exclude, None, encoding, None, or_text=True)) if exclude else []
     model = load(teacher) if isinstance(teacher, str | os.PathLike) else teacher
     return TrainingOptions(
         lexicon=[entry for path in _several(lexicon) for entry in read_lexicon(path, encoding)],
         network=network,
-        school=School(model, reader, None if answers is None else os.fspath(answers)),
+        school=School(model, reader, None if answers is None else os.fspath(answers), excluded),
     )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import Item, Reader, as_graph, as_sentence
-from turboparse.formats.base import Batch, items_of
+from turboparse.formats.base import Batch, LeftOut, items_of
 from turboparse.formats.lists import FirstCandidates, words_of
 from turboparse.formats.pipes.batches import ordered_map
 from turboparse.learn.loop import Trainer
@@ -36,13 +36,14 @@ log = logging.getLogger("turboparse")
 
 LESSON_WORDS = 10_000
 MOST_WORDS = 100  # in raw text, a longer sentence is seldom one
+MOST_EDGELESS = 500  # words
 SHARED, PIECE = 32, 12  # letters
 
 
 class HeldOut:
     """Knows the dev sentences by their letters, however a text cuts them into words and sentences."""
 
-    def __init__(self, dev: Sequence[Sentence]) -> None:
+    def __init__(self, dev: Sequence[Item]) -> None:
         own = ["".join(self.letters(sentence)) for sentence in dev]
         self.whole, self.text = {*own}, "".join(own)
         self.stretches = {self.text[start : start + SHARED] for start in range(len(self.text))}
@@ -58,6 +59,14 @@ class HeldOut:
             return text in self.whole or (len(text) >= PIECE and text in self.text)
         starts = (start for start in accumulate(map(len, words), initial=0) if start + SHARED <= len(text))
         return any(text[start : start + SHARED] in self.stretches for start in starts)
+
+
+def _named_as_text(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """The readers' remedies name the treebank's option."""
+    try:
+        yield from batches
+    except InputError as error:
+        raise InputError(error.path, error.line, error.cause.replace("--from", "--text-from")) from None
 
 
 @dataclass
@@ -76,28 +85,31 @@ class Teaching:
                 raise TurboparseError(f"{teacher.origin.path}: {cause}".removeprefix(": "))
             device = self.device if "device" in teacher.can else "cpu"
             self.pipeline = teacher.steps(ParseOptions(retag="tags" in teacher.can, device=device))
-            self.name = hashlib.sha256(to_bytes([teacher, self.encoding and self.encoding.comment]))
+            self.name = hashlib.sha256(
+                to_bytes([teacher.origin.checksum or teacher, self.encoding and self.encoding.comment])
+            )
 
-    def lessons(
-        self, text: Reader, dev: Sequence[Sentence], folder: Path, trainer: Trainer
-    ) -> Iterator[Path]:
+    def lessons(self, text: Reader, dev: Sequence[Item], folder: Path, trainer: Trainer) -> Iterator[Path]:
         """A lesson is named for its words and its teacher, so none is made twice."""
         folder.mkdir(parents=True, exist_ok=True)
-        held_out = HeldOut(dev)
+        held_out, batches = HeldOut(dev), _named_as_text(text.batches())
         if self.teacher:
-            batches = self.pipeline.sentences(self._noting_paragraphs(text.batches(), held_out))
+            batches = self.pipeline.sentences(self._noting_paragraphs(batches, held_out))
         else:
-            batches = map(FirstCandidates(), text.batches())
+            batches = map(FirstCandidates(), batches)
+        items = items_of([entry for entry in batch if not isinstance(entry, LeftOut)] for batch in batches)
         for path in ordered_map(
             lambda own: self._lesson(own, folder),
-            self._stretches(items_of(batches), held_out),
+            self._stretches(items, held_out),
             trainer.threads,
         ):
             trainer.progress("words of text", self.tally["words"], 0)
             yield path
         if not self.tally["words"]:
-            raise TurboparseError("--text has no sentences to learn from, apart from any that are in dev")
-        causes = {"dev": "shared with dev", "long": f"of over {MOST_WORDS} words"}
+            raise TurboparseError(
+                "--text has no sentences to learn from, apart from any in --dev or --exclude"
+            )
+        causes = {"dev": "shared with --dev or --exclude", "long": f"of over {MOST_WORDS} words"}
         left = [
             f"{amount(self.tally[key], 'sentence')} {cause}"
             for key, cause in causes.items()
@@ -168,7 +180,10 @@ class Teaching:
         if isinstance(item, Sentence) and self.kind == "graph" and item.has(DEPS):
             item = as_graph(item)
         kind = "tree" if isinstance(item, Tree) else "graph" if isinstance(item, Graph) else "sentence"
-        if isinstance(item, Passage) or (kind == "sentence" and not as_sentence(item).has(HEAD)):
+        if isinstance(item, Graph):  # Only a few short sentences in a row may have no edge.
+            self.tally["edgeless"] = 0 if item.edges else self.tally["edgeless"] + len(item.sentence)
+        is_bare = isinstance(item, Passage) or (kind == "sentence" and not as_sentence(item).has(HEAD))
+        if is_bare or self.tally["edgeless"] > MOST_EDGELESS:
             raise item.error("this text is not parsed; name a --teacher to parse it")
         if kind != self.kind:
             cause = f"--text has {KINDS[kind]}, but the treebank has {KINDS[self.kind]}"

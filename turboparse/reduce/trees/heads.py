@@ -85,6 +85,6 @@ class HeadRules:
             return max((i for i in words if i < head - 1), default=head)
         return head
 
-    def head_children(self, tree: Tree, children: object = None) -> list[int]:
+    def head_children(self, tree: Tree) -> list[int]:
         """For each node, the child that heads it; -1 for a preterminal. `children` is not needed."""
         return HeadedTree(tree, self).head_children

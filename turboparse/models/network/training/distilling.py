@@ -32,7 +32,7 @@ from turboparse.models.network.training.recurrent import Recurrent
 from turboparse.models.network.training.syllabus import Syllabus
 from turboparse.models.network.training.vocabulary import learn_vocabulary
 from turboparse.models.spelling.component import Spelling
-from turboparse.treebank.sentence import FORM
+from turboparse.treebank.sentence import COLUMN_NAMES, FORM
 
 log = logging.getLogger("turboparse")
 
@@ -43,7 +43,7 @@ LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
 FORGETTING = (
     0.03  # how often any form is hidden, so that the others learn to do without; rare ones more often
 )
-MOST_UNKNOWN = 0.1  # the share of the lessons' labels that the treebank may lack
+MOST_UNKNOWN = 0.1  # the share of the lessons' labels, or tags, that the treebank may lack
 
 
 def default_epochs(words: int) -> int:
@@ -125,12 +125,13 @@ class Distilling:
         """Count the lessons' forms as they come, so that another scheme of labels shows at once."""
         forms: Counter[str] = Counter()
         unknown: Counter[str] = Counter()
-        words = 0
+        words = untagged = 0
         for path in paths:
             lesson = read_file(Lesson, path)
             forms.update(chain(*lesson.sentences()))
             self.checksum = zlib.crc32(b"%d" % lesson.origin.checksum, self.checksum)
-            labels = lesson.in_terms_of(self.syllabus.tags, self.syllabus.labels).labels.values[:, 0]
+            gold = lesson.in_terms_of(self.syllabus.tags, self.syllabus.labels)
+            labels, untagged = gold.labels.values[:, 0], untagged + (gold.tags.values[:, 0] < 0).sum()
             unknown.update(lesson.label_names[label] for label in lesson.labels.values[labels < 0, 0])
             self.lessons.append((path, len(labels)))
             if unknown.total() > MOST_UNKNOWN * (words := words + len(labels)):
@@ -139,6 +140,12 @@ class Distilling:
                     f"{unknown.total() / words:.0%} of the text's labels are not in the treebank, such as "
                     f"{examples}; the teacher or the parses must follow the treebank's scheme"
                 )
+        if self.syllabus.tags.names and untagged > MOST_UNKNOWN * words:
+            columns = ", ".join(COLUMN_NAMES[column] for column in self.syllabus.tags.columns)
+            log.warning(
+                f"{untagged / words:.0%} of the text's words lack the treebank's tags ({columns}), "
+                "and teach only arcs"
+            )
         return forms
 
     def _groups(self, epoch: int) -> list[Group]:

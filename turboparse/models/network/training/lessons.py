@@ -16,8 +16,6 @@ from turboparse.models.parser.labels import Labels
 from turboparse.models.pipeline.inventory import TAG_COLUMNS
 from turboparse.treebank.sentence import DEPREL, FORM, Sentence
 
-ALL_COLUMNS = JointTags(list(TAG_COLUMNS), [], [], 0)
-
 
 @dataclass
 class Lesson:
@@ -40,8 +38,9 @@ class Lesson:
     def in_terms_of(self, tags: JointTags, labels: Labels) -> Gold:
         """For all its words at once. What the student has no name for is -1."""
         known_tags, known_labels = ({name: n for n, name in enumerate(own.names)} for own in (tags, labels))
-        values = (dict(zip(self.columns, name.split("\t"), strict=True)) for name in self.tag_names)
-        names = ("\t".join(own.get(column, "_") for column in tags.columns) for own in values)
+        # A column that the text lacks is not blank, but unknown.
+        values = (dict(zip(self.columns, name.split("	"), strict=False)) for name in self.tag_names)
+        names = ("	".join(own.get(column, "") for column in tags.columns) for own in values)
         return Gold(
             self.tags.renumbered(known_tags.get(name, -1) for name in names),
             self.heads,
@@ -61,14 +60,15 @@ def text_of(sentences: list[Sentence]) -> str:
 
 
 def from_parses(parses: list[Sentence]) -> Lesson:
+    joint = JointTags([column for column in TAG_COLUMNS if any(one.has(column) for one in parses)], [], [], 0)
     tags: dict[str, int] = {}
     labels: dict[str, int] = {}
     answers = (
-        [tags.setdefault(tag, len(tags)) for one in parses for tag in ALL_COLUMNS.of(one)],
+        [tags.setdefault(tag, len(tags)) for one in parses for tag in joint.of(one)],
         [head for one in parses for head in one.tree_heads()],
         [labels.setdefault(label, len(labels)) for one in parses for label in one.column(DEPREL)],
     )
-    return Lesson(text_of(parses), ALL_COLUMNS.columns, [*tags], [*labels], *map(Beliefs.certain, answers))
+    return Lesson(text_of(parses), joint.columns, [*tags], [*labels], *map(Beliefs.certain, answers))
 
 
 def from_network(
