@@ -128,10 +128,10 @@ def test_grandparents_score_as_their_formula_does(components, saved):
 
 
 def test_given_tags_stay_and_the_others_agree(saved):
-    given = sentences([4])[0].replace({XPOS: ["NNS", "VB", "_", "new"]})
-    (parsed,) = parse(saved(), [given], "--keep")
-    assert TAGS.of(parsed)[:2] == TAGS.names[1:3] and TAGS.of(parsed)[2] in TAGS.names
-    assert parsed.column(XPOS)[3] == "new"
+    given = sentences([4])[0].replace({UPOS: ["DET", "VERB", "_", "new"]})
+    (parsed,) = parse(saved(), [given])
+    assert TAGS.of(parsed)[:2] == TAGS.names[:1:-1] and TAGS.of(parsed)[2] in TAGS.names
+    assert parsed.column(UPOS)[3] == "new"
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ from turboparse.treebank.sentence import COLUMN_NAMES, FORM
 
 log = logging.getLogger("turboparse")
 
-RATE, TABLE_RATE = 3e-3, 0.1
+RATE, TABLE_RATE = 3e-3, 0.3
 GROUP = 24  # lessons that are shuffled together
 GOLD_SHARE, MOST_REPEATS = 0.15, 4  # the treebank is repeated in an epoch until it has this share
 LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
