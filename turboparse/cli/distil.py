@@ -47,12 +47,7 @@ from turboparse.cli.progress import step_bars
     help="Keep the teacher's answers here, for other runs on the same text.",
 )
 @option("--lexicon", type=INPUT, metavar="FILE", multiple=True, help="As for `train`. Repeatable.")
-@option(
-    "--device",
-    type=click.Choice(["cpu", "cuda", "mps"]),
-    default="cpu",
-    help="Where the teacher runs and the network learns. Default: cpu.",
-)
+@options.device("Where the teacher runs and the network learns.", default="cpu")
 @options.reading
 @options.threads
 @options.quiet

@@ -210,3 +210,9 @@ def learning(function: Callable[..., Any]) -> Callable[..., Any]:  # output, dev
     ):
         function = decorator(function)
     return function
+
+
+def device(help: str, **settings: Any) -> Decorator:  # device
+    return option(
+        "--device", type=click.Choice(["cpu", "cuda", "mps"]), help=f"{help} Default: cpu.", **settings
+    )

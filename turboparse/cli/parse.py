@@ -60,12 +60,7 @@ def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None)
 )
 @option("--rescore", is_flag=True, help="Keep the input's trees, and write the model's score for each.")
 @option("--report", is_flag=True, help="End with the speed and the share of certified trees, on stderr.")
-@option(
-    "--device",
-    type=click.Choice(["cpu", "cuda", "mps"]),
-    default="cpu",
-    help="Where a pretrained encoder runs. Default: cpu.",
-)
+@options.device("Where a pretrained encoder runs.", default="cpu")
 @options.reading
 @options.writing(corpora=True)
 @options.scheduler

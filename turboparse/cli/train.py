@@ -107,12 +107,7 @@ from turboparse.models.parser.decoders import DECODER_NAMES
     help="Fine-tune this pretrained encoder, such as FacebookAI/xlm-roberta-base.",
     group="Encoders",
 )
-@option(
-    "--device",
-    type=click.Choice(["cpu", "cuda", "mps"]),
-    help="Where it learns. Default: cpu.",
-    group="Encoders",
-)
+@options.device("Where it learns.", group="Encoders")
 @option(
     "--route",
     type=click.Choice(["direct", "tree"]),
