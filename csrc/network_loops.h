@@ -94,3 +94,12 @@ FOR_EACH_CPU static void add_product(const float* row, int inputs, const float* 
         FOR_EACH(part, FLOAT_BLOCK / 8) EIGHT(out + first + 8 * part) = sums[part];
     }
 }
+
+// For eight words at once: totals[tag] = the sum of scores[piece] over the tag's `sizes[tag]` pieces.
+FOR_EACH_CPU static void sum_pieces(const float* scores, const int* pieces, const int* sizes, int tags, float* totals) {
+    for (int tag = 0; tag < tags; tag++) {
+        Lanes total = {};
+        for (int left = sizes[tag]; left; left--) total += EIGHT(scores + 8 * *pieces++);
+        EIGHT(totals + 8 * tag) = total;
+    }
+}

@@ -9,6 +9,7 @@ from turboparse.decode.parts import PartKind, mask
 
 MAX_WORDS = 10_000
 MAX_CHART_WORDS = 1_000  # a chart's items can grow with the square of the length
+CHART_ROOM = 2_000_000  # for `Decoder.room`: a repeated word can fill a chart from few parts
 
 
 class DecoderSpec(NamedTuple):

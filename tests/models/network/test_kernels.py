@@ -143,6 +143,14 @@ def test_any_length_gets_a_tree(saved, size, options):
     assert parsed.column(FORM) == given[0].column(FORM) and parsed.tree_heads().count(0) == 1
 
 
+def test_a_full_chart_gives_way_to_the_spanning_tree(saved, monkeypatch, caplog):
+    given = sentences([30])
+    spanning = parse(saved(decoder="mst"), given, "--nbest", 2)
+    monkeypatch.setattr("turboparse.models.network.kernels.CHART_ROOM", 20)
+    assert parse(saved(), given, "--nbest", 2) == spanning
+    assert parse(saved(), given)[0].tree_heads().count(0) == 1 and "too many for eisner" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("decoder", "parts"), [("eisner", []), ("mst", []), ("model1", ["sibling", "grandparent"])]
 )
@@ -152,7 +160,7 @@ def test_any_given_arcs_survive(saved, toy, tmp_path, decoder, parts):
 
 
 def test_given_arcs_beyond_the_reach_survive(saved, toy, tmp_path):
-    check_command(saved(), partials(toy, ["det"], [3 * REACH] * 2), tmp_path / "in")
+    check_command(saved(decoder="mst"), partials(toy, ["det"], [3 * REACH] * 2), tmp_path / "in")
 
 
 def test_a_missing_instruction_set_is_refused(saved, toy, monkeypatch):

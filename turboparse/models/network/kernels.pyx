@@ -23,6 +23,7 @@ from turboparse.treebank.sentence cimport (
 import numpy as np
 
 from turboparse.decode.parts import PartKind
+from turboparse.decode.table import CHART_ROOM
 from turboparse.models.network.heads import DISTANCES, FACTORS, LENGTHS, distance_classes
 from turboparse.score.lookup import text_hash
 from turboparse.treebank.sentence import ANALYSIS_PREFIX
@@ -47,6 +48,7 @@ cdef extern from "network_loops.h" nogil:
     void advance_cells(const float* gates, int width, float* cells, float* state, float* output)
     void gelu(float* row, int width)
     void add_embedding(const int8_t* row, float scale, int width, float* out)
+    void sum_pieces(const float* scores, const int* pieces, const int* sizes, int tags, float* totals)
     void add_product(const float* row, int inputs, const float* matrix, long stride, int outputs, float* out)
 
 

@@ -47,14 +47,14 @@ class NetworkParser(Analyser[TreeFinder]):
         return TreeFinder(self, DECODERS[self.decoder].make(), DECODERS["mst"].make(), self.most_words)
 
     def parse(self, work: Work) -> list[Sentence]:
-        most = self.most_words
-        for sentence in work.sentences if self.parts or self.decoder != "mst" else ():
-            if len(sentence) > most:
-                cause = f"{len(sentence):,} words are over the {most:,} of {self.decoder}"
-                log.warning("%s", sentence.error(f"{cause}; it gets the spanning tree, whose arcs may cross"))
-        parsed, certified = self.worker().parse(
+        parsed, certified, too_long = self.worker().parse(
             work.sentences, work.vectors, self._bounds(work), work.options.probabilities
         )
+        for place in too_long if self.decoder != "mst" else ():
+            cause = f"{len(parsed[place]):,} words are too many for {self.decoder}"
+            log.warning(
+                "%s", parsed[place].error(f"{cause}; it gets the spanning tree, whose arcs may cross")
+            )
         work.tally["certified"] += certified
         return parsed
 

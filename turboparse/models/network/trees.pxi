@@ -5,7 +5,8 @@ A tree's score is the sum of its heads' log-probabilities, and of its weighted h
 
 cdef enum Breadth:
     NARROW  # heads within 6 of the best, at most 5
-    WIDE  # within 16, at most 10, and spare ones that are sure to allow a tree
+    SPARED  # and spare ones that are sure to allow a tree
+    WIDE  # within 16, at most 10, and the spare ones
     GIVEN  # those of `tree`
 
 cdef float UNSEEN_LABEL = -20  # what a label costs that the model lacks, or has never seen in that place
@@ -32,10 +33,11 @@ cdef class TreeFinder:
     cdef ParseWriter writer
 
     def __init__(self, parser, Decoder decoder not None, Decoder spanning not None, int most_words):
-        """Past `most_words`, arcs alone are decoded, by `spanning`."""
+        """Past `most_words` or the decoder's room, arcs alone are decoded, by `spanning`."""
         kinds = [PartKind[name.upper()] for name in parser.parts]
         self.scorer, self.parts = Scorer(parser.heads, parser.labels, kinds), Parts()
         self.decoder, self.spanning, self.most_words = decoder, spanning, most_words
+        decoder.room = CHART_ROOM
         self.kinds, self.weight = 1 | sum({1 << kind for kind in kinds}), parser.weight
         self.temperature, self.names = parser.temperature, [name.encode() for name in parser.labels.names]
 
@@ -44,18 +46,21 @@ cdef class TreeFinder:
         self.crossing = crossing
 
     def parse(self, list sentences, const float[:, ::1] vectors not None, bounds, bint probabilities):
-        """The parsed sentences, and how many are certainly the best among their candidates."""
+        """The parses, how many are certainly the best among their candidates, and where `spanning` served."""
         cdef Run run
         cdef vector[vector[Bound]] given = bounds
         self.check(run, sentences, vectors, given)
         cdef vector[string] blocks = vector[string](run.words.size())
         cdef vector[vector[int]] starts = vector[vector[int]](run.words.size())
+        cdef vector[int] too_long
         cdef int certified = 0, m
         cdef size_t number
         with nogil:
             for number in range(run.words.size()):
                 self.load(run, number, vectors, bounds_of(given, number), False)
                 certified += self.find_tree() == OPTIMAL
+                if self.is_simplified():
+                    too_long.push_back(number)
                 for m in range(1, self.scorer.n + 1):
                     self.labels[m] = self.scorer.best_label(self.tree[m], m)
                     self.chances[m - 1] = self.chance(m) if probabilities else 0
@@ -63,13 +68,15 @@ cdef class TreeFinder:
         return [
             (<Sentence>sentences[number]).derive(blocks[number], starts[number])
             for number in range(run.words.size())
-        ], certified
+        ], certified, too_long
 
     def nbest(self, list sentences, const float[:, ::1] vectors not None, bounds, int k):
         """For each sentence, up to k pairs of a score and a parse."""
         cdef Run run
         cdef vector[vector[Bound]] given = bounds
         self.check(run, sentences, vectors, given)
+        if k < 1:
+            raise ValueError("a list needs room for a candidate")
         cdef vector[string] blocks
         cdef vector[vector[int]] starts
         cdef vector[double] totals
@@ -132,18 +139,26 @@ cdef class TreeFinder:
         self.make_forest(NARROW)
         cdef int status = (<Decoder>self.active).decode(self.parts, self.tree.data())
         if status == INFEASIBLE:
-            self.widen()
+            self.make_forest(SPARED)
             status = (<Decoder>self.active).decode(self.parts, self.tree.data())
-        if status == INFEASIBLE:
-            with gil:
-                raise ValueError("the candidate heads allow no tree")
+        while status == INFEASIBLE:
+            self.give_way(SPARED)
+            status = (<Decoder>self.active).decode(self.parts, self.tree.data())
         return status
 
-    cdef int widen(self) except -1 nogil:
-        self.make_forest(WIDE)
-        if self.bounds != NULL and self.crossing is not None:
-            if (<Decoder>self.active).decode(self.parts, self.tree.data()) == INFEASIBLE:
-                self.active = <PyObject*>self.crossing
+    cdef int give_way(self, Breadth breadth) except -1 nogil:
+        """The spare heads allow a tree, so the given arcs cross or the decoder has run out of room."""
+        if self.is_simplified():
+            with gil:
+                raise ValueError("the candidate heads allow no tree")
+        if self.bounds != NULL and self.crossing is not None and self.active == <PyObject*>self.decoder:
+            self.active = <PyObject*>self.crossing
+        else:
+            self.active = <PyObject*>self.spanning
+        self.make_forest(breadth)
+
+    cdef inline bint is_simplified(self) noexcept nogil:
+        return self.active == <PyObject*>self.spanning
 
     cdef int list_trees(
         self, const Words* words, int k, vector[double]& totals, vector[string]& blocks,
@@ -152,8 +167,14 @@ cdef class TreeFinder:
         cdef vector[int] trees, known  # by arc, its label once it is needed
         cdef int n = words.count, count, rank, m, arc
         cdef const int* tree
-        self.widen()
+        self.make_forest(WIDE)
         count = (<Decoder>self.active).best_trees(self.parts, k, trees, totals)
+        if not count:
+            self.make_forest(SPARED)
+            count = (<Decoder>self.active).best_trees(self.parts, k, trees, totals)
+        while not count:
+            self.give_way(WIDE)
+            count = (<Decoder>self.active).best_trees(self.parts, k, trees, totals)
         known.assign(self.heads.size(), -1)
         blocks.resize(count)
         starts.resize(count)
@@ -208,10 +229,10 @@ cdef class TreeFinder:
         sort(self.ranked.begin(), self.ranked.end())
         for i in range(min(self.ranked.size(), <size_t>(10 if breadth == WIDE else 5))):
             self.heads.push_back(self.ranked[i].second)
-        if breadth == WIDE and self.bounds != NULL:
+        if breadth != NARROW and self.bounds != NULL:
             for i in range(<size_t>SPARES):
                 self.heads.push_back(self.bounds[m].spares[i if self.bounds[m].spares[i] >= 0 else 0])
-        elif breadth == WIDE:
+        elif breadth != NARROW:
             self.heads.push_back(0)
             self.heads.push_back(m - 1)
             self.heads.push_back(m + 1 if m < self.scorer.n else 0)
@@ -236,7 +257,7 @@ cdef class TreeFinder:
                 self.arcs.push_back(self.scorer.arc(self.heads[part]) - best)
             if self.normalising:
                 self.normalisers[m] = normalise(self.odds.data(), self.odds.size(), 30, 0) - best
-        self.parts.reset(n, self.start.data(), self.heads.data(), 1 if n > self.most_words else self.kinds)
+        self.parts.reset(n, self.start.data(), self.heads.data(), 1 if self.is_simplified() else self.kinds)
         memcpy(self.parts.scores.data(), self.arcs.data(), self.arcs.size() * sizeof(float))
         for part in range(self.parts.first[<int>SIBLING], self.parts.first[<int>GRANDPARENT + 1]):
             self.parts.scores[part] = self.weight * self.scorer.higher(

@@ -22,7 +22,6 @@ from turboparse.score.templates import Layout
 # Past either of these, a sentence keeps the last pruner's tree.
 cdef enum:
     MOST_PARTS = 4_000_000
-    CHART_ROOM = 2_000_000  # a repeated word can fill a chart from few parts
 
 
 # Any part but an arc. At a chain's start the sibling is NO_WORD; at its end the modifier is padding.

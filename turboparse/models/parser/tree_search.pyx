@@ -10,6 +10,8 @@ from turboparse.learn.hinge cimport Hinge, hinge_loss
 from turboparse.learn.task cimport Lesson, Task
 from turboparse.score.weights cimport Gradient, Weights
 
+from turboparse.decode.table import CHART_ROOM
+
 include "part_scorer.pxi"
 include "nbest/source.pxi"
 
