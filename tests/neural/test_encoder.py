@@ -24,6 +24,7 @@ from turboparse.formats.lists import lists_by_rank, score_of
 from turboparse.models.file import to_bytes
 from turboparse.models.network import on_cpu, on_device
 from turboparse.models.network.pieces import MOST_PIECES
+from turboparse.models.network.training.pretrained import centred
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, MISC, UPOS, XPOS, Sentence
 
 SECOND_ORDER = "--preset", "standard"
@@ -58,6 +59,16 @@ def test_the_two_forward_passes_agree(network, gold):
         for forward in (on_device.on_device(encoder, "cpu"), on_cpu.in_integers(encoder))
     )
     assert 0 < np.linalg.norm(exact - rounded) < 0.02 * np.linalg.norm(exact)
+
+
+def test_a_dimension_that_is_always_huge_costs_no_precision(network, gold):
+    encoder = turboparse.load(network("conllu")).components["encoder"]
+    biases = encoder.weights[name := "body.embeddings.LayerNorm.bias"].copy()
+    biases[0] += 60
+    skewed = replace(encoder, weights=encoder.weights | {name: biases}, means={})
+    exact = skewed.vectors_by(on_device.on_device(skewed, "cpu"), gold)
+    before, after = (np.linalg.norm(one.vectors(gold) - exact) for one in (skewed, centred(skewed, gold)))
+    assert after < before / 2
 
 
 def test_no_sentence_affects_another(network, gold, parse):

@@ -74,9 +74,7 @@ class Encoder(FineTuned, Network["Cutter"]):
         for length, windows in by_length.items():
             for start in range(0, len(windows), step := max(BATCH_PIECES // length, 1)):
                 batch = windows[start : start + step]
-                embedded = self.matrices[EMBEDDINGS].rows(np.array([window.pieces for window in batch]))
-                embedded += self.weights[CASINGS][np.array([window.casings for window in batch])]
-                for window, rows in zip(batch, forward(embedded), strict=True):
+                for window, rows in zip(batch, forward(self.embedded(batch)), strict=True):
                     found[id(window)] = rows[window.firsts]
         length = sum(self.widths.values())
         rows = [found[id(window)] for own in cut for window in own]
@@ -86,6 +84,12 @@ class Encoder(FineTuned, Network["Cutter"]):
                 "the encoder gives impossible numbers, so the model is damaged; train it again"
             )
         return vectors
+
+    def embedded(self, windows: "Sequence[Window]") -> NDArray[np.float32]:
+        """[window, piece, dimension], for windows of one length."""
+        rows = self.matrices[EMBEDDINGS].rows(np.array([window.pieces for window in windows]))
+        rows += self.weights[CASINGS][np.array([window.casings for window in windows])]
+        return rows
 
     def describe(self) -> dict[str, Any]:
         facts = {"encoder": self.name, "encoder type": json.loads(self.configuration)["model_type"]}

@@ -4,19 +4,21 @@ ONNX Runtime's own quantisation takes one scale from a whole batch. Here each pi
 sentence affects another.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import onnx
 import onnxruntime
-from onnx.helper import make_node, make_opsetid, make_tensor_value_info
+from numpy.typing import NDArray
+from onnx.helper import make_empty_tensor_value_info, make_node, make_opsetid, make_tensor_value_info
 
 from turboparse.errors import TurboparseError
 from turboparse.models.network.stored import CASINGS, FineTuned, Forward
 
 OPSET = 20
 INPUT = "embedded"
+WORTH_CENTRING = 0.75  # of the largest value, at most, is left
 # Arithmetic and changes of shape: nothing that loops, branches or reads a file.
 OPERATIONS = """
 Abs Add And Cast Ceil Clip Concat Constant ConstantOfShape Cos Div Equal Erf Exp Expand Flatten Floor
@@ -56,12 +58,14 @@ def multiplied(graph: Any) -> dict[str, str]:
     return {copy: name for copy, name in found.items() if copy not in others}
 
 
-def _rounding(name: str) -> list[Any]:
+def _rounding(name: str, is_centred: bool) -> list[Any]:
+    given = f"{name}:centred" if is_centred else name
     return [
-        make_node("Abs", [name], [f"{name}:abs"]),
+        *[make_node("Sub", [name, f"{name}:mean"], [given])] * is_centred,
+        make_node("Abs", [given], [f"{name}:abs"]),
         make_node("ReduceMax", [f"{name}:abs", "last axis"], [f"{name}:largest"]),
         make_node("Add", [f"{name}:largest", "tiny"], [f"{name}:scale"]),
-        make_node("Div", [name, f"{name}:scale"], [f"{name}:unit"]),
+        make_node("Div", [given, f"{name}:scale"], [f"{name}:unit"]),
         make_node("QuantizeLinear", [f"{name}:unit", "step", "zero"], [f"{name}:rounded"]),
     ]
 
@@ -79,6 +83,20 @@ def in_integers(encoder: FineTuned) -> Forward:
     return lambda embedded: _guarded(session.run, None, {INPUT: embedded})[0]
 
 
+def learn_means(encoder: FineTuned, windows: Iterable[NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
+    """In some encoders a few dimensions are always huge, and would leave the others few of the 8 bits."""
+    graph = checked_graph(encoder.graph.tobytes())
+    matrices = multiplied(graph)
+    names = [*{one.input[0]: 0 for one in graph.node if one.op_type == "MatMul" and one.input[1] in matrices}]
+    session, means = _session(encoder, names), {}
+    seen = [session.run(names, {INPUT: embedded[None]}) for embedded in windows]
+    for name, *values in zip(names, *seen, strict=True):
+        rows = np.concatenate([one.reshape(-1, one.shape[-1]) for one in values])
+        if abs(rows - rows.mean(0)).max(1).mean() < WORTH_CENTRING * abs(rows).max(1).mean():
+            means[name] = rows.mean(0)
+    return means
+
+
 def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return function(*arguments)
@@ -88,17 +106,24 @@ def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
         raise TurboparseError(f"the encoder cannot be run ({str(error)[:200]})") from None
 
 
-def _session(encoder: FineTuned) -> Any:
+def _session(encoder: FineTuned, shown: Sequence[str] = ()) -> Any:
+    """`shown` names values that are outputs too."""
     graph = checked_graph(encoder.graph.tobytes())
     matrices, nodes, rounded = multiplied(graph), [], set()
     weights: dict[str, Any] = encoder.weights | CONSTANTS
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
             rows, name = node.input[0], matrices[node.input[1]]
-            nodes += _rounding(rows) * (rows not in rounded) + _product(rows, name, node.output[0])
+            matrix, mean, result = encoder.matrices[name], encoder.means.get(rows), node.output[0]
+            nodes += _rounding(rows, mean is not None) * (rows not in rounded)
+            nodes += _product(rows, name, result if mean is None else f"{result}:centred")
+            if mean is not None:
+                weights[f"{rows}:mean"] = mean
+                weights[f"{result}:mean"] = np.einsum("oi,i", matrix.values, mean) * matrix.scales
+                nodes.append(make_node("Add", [f"{result}:centred", f"{result}:mean"], [result]))
             rounded.add(rows)
-            weights[f"{name}:values"] = encoder.matrices[name].values.T
-            weights[f"{name}:scales"] = encoder.matrices[name].scales
+            weights[f"{name}:values"] = matrix.values.T
+            weights[f"{name}:scales"] = matrix.scales
         elif node.output[0] not in matrices:
             nodes.append(node)
     used = dict.fromkeys(name for node in nodes for name in node.input if name in weights)
@@ -106,7 +131,9 @@ def _session(encoder: FineTuned) -> Any:
         INPUT, onnx.TensorProto.FLOAT, ["windows", "pieces", weights[CASINGS].shape[1]]
     )
     model = onnx.helper.make_model(
-        onnx.helper.make_graph(nodes, "encoder", [entry], graph.output),
+        onnx.helper.make_graph(
+            nodes, "encoder", [entry], [*graph.output, *map(make_empty_tensor_value_info, shown)]
+        ),
         opset_imports=[make_opsetid("", OPSET), make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )

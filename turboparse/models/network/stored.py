@@ -1,7 +1,7 @@
 """A fine-tuned encoder, as the model file holds it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,3 +25,5 @@ class FineTuned:
     weights: dict[str, NDArray[np.float32]]
     widths: dict[str, int]  # as in `Heads`
     tags: JointTags
+    # Taken from these values of the graph before they are rounded, by their names. See `on_cpu.learn_means`.
+    means: dict[str, NDArray[np.float32]] = field(default_factory=dict)

@@ -16,7 +16,7 @@ from turboparse.models.network.parser import NetworkParser
 from turboparse.models.network.stored import CASINGS
 from turboparse.models.network.training.loop import adamw, fit, using
 from turboparse.models.network.training.losses import widths_for
-from turboparse.models.network.training.pretrained import Pretrained, stored
+from turboparse.models.network.training.pretrained import Pretrained, centred, stored
 from turboparse.models.network.training.syllabus import Syllabus
 from turboparse.treebank.sentence import FORM, Sentence
 
@@ -89,7 +89,7 @@ class FineTuning:
         ]
         optimiser = adamw((body, body_rate(self.source.body.config.hidden_size)), (rest, HEAD_RATE))
         fit("encoder", module, [optimiser], epochs, self._loss, self._evaluate, self.trainer)
-        encoder = stored(self.source, self.network, self.widths, self.tags)
+        encoder = centred(stored(self.source, self.network, self.widths, self.tags), self.syllabus.sentences)
         vectors, is_free = (
             encoder.vectors(self.syllabus.dev),
             not (self.options.preset or self.options.decoder),

@@ -4,6 +4,8 @@ import io
 import json
 import os
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +15,16 @@ import transformers
 from turboparse.errors import TurboparseError
 from turboparse.models.network.encoder import Encoder
 from turboparse.models.network.matrices import Matrix
-from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, multiplied
+from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, learn_means, multiplied
 from turboparse.models.network.on_device import Transformer
 from turboparse.models.network.pieces import Cutter
 from turboparse.models.network.stored import CASINGS, EMBEDDINGS
 from turboparse.models.network.tags import JointTags
+from turboparse.treebank.sentence import FORM, Sentence
 
 LARGEST_WEIGHT = 63  # With 8 bits, AVX2's sums of two products would overflow.
 LONGEST_WINDOW = 512
+SAMPLE = 40  # sentences that show the means of the encoder's states
 
 
 class Pretrained(NamedTuple):
@@ -97,3 +101,9 @@ def stored(source: Pretrained, network: Transformer, widths: dict[str, int], tag
         widths,
         tags,
     )
+
+
+def centred(encoder: Encoder, sentences: Sequence[Sentence]) -> Encoder:
+    sample = sentences[:: len(sentences) // SAMPLE + 1]
+    windows = (encoder.worker().windows(sentence.column(FORM))[:1] for sentence in sample)
+    return replace(encoder, means=learn_means(encoder, (encoder.embedded(own)[0] for own in windows)))
