@@ -98,18 +98,42 @@ INLINE int frozen_sum(const Program& program, const Slot* words, const Slot* par
     return sum;
 }
 
-INLINE float learning_sum(const Program& program, const Context& context, const Slot* part, const Slot* index,
-                          const float* weights) {
+// The templates that dropout leaves, so that the others cost no read. Even and odd ones are summed apart.
+struct Shown {
+    int evens, odds, sets;
+    uint8_t even[MAX_TEMPLATES], odd[MAX_TEMPLATES], set[MAX_SETS];
+};
+
+INLINE void list_shown(const Program& program, const float* keep, Shown& shown) {
+    int evens = 0, odds = 0, sets = 0, t;
+    for (t = 0; t < program.plain; t += 2) shown.even[evens] = t, evens += keep[t] != 0;
+    for (t = 1; t < program.plain; t += 2) shown.odd[odds] = t, odds += keep[t] != 0;
+    for (t = program.plain; t < program.templates; t++) shown.set[sets] = t, sets += keep[t] != 0;
+    shown.evens = evens, shown.odds = odds, shown.sets = sets;
+}
+
+INLINE void prefetch(const Shown& shown, const Slot* index, const float* weights) {
+    for (int i = 0; i < shown.evens; i++) __builtin_prefetch(weights + index[shown.even[i]]);
+    for (int i = 0; i < shown.odds; i++) __builtin_prefetch(weights + index[shown.odd[i]]);
+    for (int i = 0; i < shown.sets; i++) __builtin_prefetch(weights + index[shown.set[i]]);
+}
+
+INLINE float learning_sum(const Program& program, const Context& context, const Shown& shown, const Slot* part,
+                          const Slot* index, const float* weights) {
     float even = 0, odd = 0;
-    int t = 0;
-    for (; t + 2 <= program.plain; t += 2) {
-        even += context.keep[t] * weights[index[t]];
-        odd += context.keep[t + 1] * weights[index[t + 1]];
+    for (int i = 0; i < shown.evens; i++) {
+        even += context.keep[shown.even[i]] * weights[index[shown.even[i]]];
+        asm("");  // not to be vectorised
     }
-    for (; t < program.plain; t++) even += context.keep[t] * weights[index[t]];
-    for (; t < program.templates; t++)
+    for (int i = 0; i < shown.odds; i++) {
+        odd += context.keep[shown.odd[i]] * weights[index[shown.odd[i]]];
+        asm("");
+    }
+    for (int i = 0; i < shown.sets; i++) {
+        const int t = shown.set[i];
         for (uint64_t set = set_members(program, context.words, part, t); set; set &= set - 1)
             odd += context.keep[t] * weights[index[t] + __builtin_ctzll(set)];
+    }
     return even + odd;
 }
 
@@ -121,18 +145,23 @@ FOR_EACH_CPU static void sum_weights(const Program* compiled, const Context* con
     const Program program = *compiled;
     const int group = BUFFER / program.blocks;
     Block buffer[BUFFER];
+    Shown shown;
+    shown.evens = shown.odds = shown.sets = 0;
+    if (!table->frozen) list_shown(program, context->keep, shown);
     for (int start = 0; start < count; start += group) {
         const int size = count - start < group ? count - start : group;
         const Slot* first = (const Slot*)parts + (long)start * program.part_slots;
         for (int p = 0; p < size; p++)
             fill_indices(program, context->rows, first + p * program.part_slots, table->shift,
                          buffer + p * program.blocks);
+        if (!table->frozen)
+            for (int p = 0; p < size; p++) prefetch(shown, (const Slot*)(buffer + p * program.blocks), table->learning);
         for (int p = 0; p < size; p++) {
             const Slot* index = (const Slot*)(buffer + p * program.blocks);
             const Slot* part = first + p * program.part_slots;
             scores[start + p] = table->frozen
                 ? frozen_sum(program, context->words, part, index, table->frozen) * table->scale
-                : learning_sum(program, *context, part, index, table->learning);
+                : learning_sum(program, *context, shown, part, index, table->learning);
         }
     }
 }
@@ -159,11 +188,39 @@ INLINE void frozen_row_sum(const Table& table, const Slot* index, int features, 
     }
 }
 
+// So many classes from each row, which stay in registers.
+template <int CLASSES>
+INLINE void add_rows(const float* weights, const Slot* index, const float* keep, int features, float* scores) {
+    typedef float Floats __attribute__((vector_size(2 * LANES), aligned(4), may_alias));
+    enum { VECTORS = 2 * CLASSES / LANES };
+    Floats sums[VECTORS] = {};
+    for (int f = 0; f < features; f++)
+        for (int v = 0; v < VECTORS; v++) sums[v] += keep[f] * ((const Floats*)(weights + index[f]))[v];
+    for (int v = 0; v < VECTORS; v++) ((Floats*)scores)[v] = sums[v];
+}
+
+INLINE void learning_row_sum(const Context& context, const float* weights, const Slot* index, const int* templates,
+                             int features, int width, float* scores) {
+    Slot shown[MAX_FEATURES];
+    float keep[MAX_FEATURES];
+    int count = 0, c = 0;
+    for (int f = 0; f < features; f++) {
+        const float share = context.keep[templates[f]];
+        shown[count] = index[f], keep[count] = share;
+        count += share != 0;
+    }
+    for (int f = 0; f < count; f++)
+        for (int line = 0; line <= width; line += LANES) __builtin_prefetch(weights + shown[f] + line);
+    for (; c + 4 * LANES <= width; c += 4 * LANES) add_rows<4 * LANES>(weights + c, shown, keep, count, scores + c);
+    if (width - c == 3 * LANES) add_rows<3 * LANES>(weights + c, shown, keep, count, scores + c);
+    if (width - c == 2 * LANES) add_rows<2 * LANES>(weights + c, shown, keep, count, scores + c);
+    if (width - c == LANES) add_rows<LANES>(weights + c, shown, keep, count, scores + c);
+}
+
 // scores[p * width + c] = part p's score for class c. A feature's classes lie side by side from its
 // index on, so the table has MAX_CLASSES spare weights at its end. The width is a multiple of LANES.
 FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context, const Table* table,
                                   const void* parts, int count, int width, float* scores) {
-    typedef float Floats __attribute__((vector_size(2 * LANES), aligned(4), may_alias));
     Block indices[MAX_FEATURES / LANES];
     int templates[MAX_FEATURES];
     const Slot* index = (const Slot*)indices;
@@ -175,15 +232,8 @@ FOR_EACH_CPU static void sum_rows(const Program* program, const Context* context
             if (width > 2 * LANES)  // the sum comes back for the rest of each row, which can be on its way
                 for (int f = 0; f < features; f++) __builtin_prefetch(table->frozen + index[f] + 4 * LANES - 1);
             frozen_row_sum(*table, index, features, width, scores);
-            continue;
-        }
-        for (int c = 0; c < width; c += LANES) {
-            Floats low = {}, high = {};
-            for (int f = 0; f < features; f++) {
-                const Floats* row = (const Floats*)(table->learning + index[f] + c);
-                low += context->keep[templates[f]] * row[0], high += context->keep[templates[f]] * row[1];
-            }
-            *(Floats*)(scores + c) = low, *(Floats*)(scores + c + LANES / 2) = high;
+        } else {
+            learning_row_sum(*context, table->learning, index, templates, features, width, scores);
         }
     }
 }

@@ -7,6 +7,7 @@ batch's gradients, in order, to its own stripes of the table.
 cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memset
 from libcpp.atomic cimport atomic
 from libcpp.vector cimport vector
 
@@ -32,7 +33,7 @@ cdef enum Rule:
 
 cdef enum:
     STRIPE_BITS = 6  # threads never write to the same cache line
-    LOOKAHEAD = 16
+    LOOKAHEAD = 48
 
 RULES = {"perceptron": PERCEPTRON, "mira": MIRA, "adagrad": ADAGRAD}
 
@@ -41,26 +42,35 @@ cdef struct History:
     float lag  # the sum of step * change: the mean weight is weight - lag / steps
 
 
-cdef float merge(Gradient& gradient, vector[int]& places) except? -1 nogil:
-    """Sum the changes to each weight, in order of first mention. Returns the squared norm."""
-    cdef size_t size = 64, distinct = 0, i
-    cdef uint32_t at
-    cdef double norm = 0
-    while size < 2 * gradient.size():
-        size *= 2
-    places.assign(size, -1)
-    for i in range(gradient.size()):
-        at = (gradient[i].index * 0x9e3779b1U >> 8) & (size - 1)
-        while places[at] >= 0 and gradient[places[at]].index != gradient[i].index:
-            at = (at + 1) & (size - 1)
-        if places[at] >= 0:
-            gradient[places[at]].amount += gradient[i].amount
+cdef int merge(Gradient& gradient, vector[int]& places) except -1 nogil:
+    """Sum the changes to each weight, in order of first mention."""
+    cdef int bits = 6, count = gradient.size(), distinct = 0, i
+    cdef Change* changes = gradient.data()
+    cdef uint32_t at, index
+    cdef float amount
+    while 1 << bits < 4 * <long>count and bits < 30:
+        bits += 1
+    places.resize(max(places.size(), <size_t>1 << bits))
+    cdef int* place = places.data()  # from 1
+    memset(place, 0, sizeof(int) << bits)
+    for i in range(count):
+        index, amount = changes[i].index, changes[i].amount
+        at = index * 0x9e3779b1U >> 32 - bits
+        while place[at] and changes[place[at] - 1].index != index:
+            at = (at + 1) & ((1 << bits) - 1)
+        if place[at]:
+            changes[place[at] - 1].amount += amount
         else:
-            places[at] = distinct
-            gradient[distinct] = gradient[i]
+            changes[distinct].index, changes[distinct].amount = index, amount
             distinct += 1
+            place[at] = distinct
     gradient.resize(distinct)
-    for i in range(distinct):
+
+
+cdef float squared_norm(const Gradient& gradient) noexcept nogil:
+    cdef double norm = 0
+    cdef size_t i
+    for i in range(gradient.size()):
         norm += gradient[i].amount * gradient[i].amount
     return norm
 
@@ -137,21 +147,25 @@ cdef class Learner:
                    vector[int]& places) except -1 nogil:
         cdef Lesson lesson = self.lesson
         cdef Gradient* shares = &self.shares[place * self.threads]
-        cdef Change change
+        cdef Change* change
+        cdef size_t i
         cdef float loss, norm, size = 1
         cdef int thread
         lesson.seed = mix64(mix64(lesson.seed + step) + example)
         gradient.clear()
         loss = task.learn(example, &lesson, gradient)
-        norm = merge(gradient, places)
+        merge(gradient, places)
         if self.rule == MIRA:
+            norm = squared_norm(gradient)
             size = min(self.rate, loss / norm) if loss > 0 and norm > 0 else 0
         for thread in range(self.threads):
             shares[thread].clear()
-        for change in gradient:
+        for i in range(gradient.size()):
+            change = &gradient[i]  # A copy made field by field would stall the processor.
             if size and not -1e-4 < change.amount < 1e-4:
                 thread = (change.index >> STRIPE_BITS & 0xfff) * self.threads >> 12
-                shares[thread].push_back(Change(change.index, size * change.amount))
+                shares[thread].push_back(change[0])
+                shares[thread].back().amount = size * change.amount
 
     cdef void apply(self, const Gradient& changes, float step) noexcept nogil:
         cdef size_t i
@@ -170,4 +184,5 @@ cdef class Learner:
 
     def average(self):
         """The mean of the weights over all steps so far."""
-        return self.weights.array - self.history_array[1::2] / np.float32(max(self.steps, 1))
+        lag = self.history_array[1::2] / np.float32(max(self.steps, 1))
+        return np.subtract(self.weights.array, lag, out=lag)

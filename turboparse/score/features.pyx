@@ -101,13 +101,13 @@ cdef class Features:
         cdef const uint32_t* index = <const uint32_t*>self.indices.data()
         cdef int features = part_features(&self.program, &self.context, part, table.shift,
                                           row_width(classes) + 1, self.indices.data(), self.templates.data())
-        cdef size_t size = gradient.size()
         cdef int f, c
         cdef float keep
-        gradient.resize(size + features * count)
+        gradient.resize(gradient.size() + features * count)
+        cdef Change* change = gradient.data() + gradient.size() - features * count
         for f in range(features):
             keep = self.keep[self.templates[f]]
             for c in range(count):
-                gradient[size] = Change(index[f] + chosen[c], keep * amounts[c])
-                size += keep != 0
-        gradient.resize(size)
+                change[c].index, change[c].amount = index[f] + chosen[c], keep * amounts[c]
+            change += count * (keep != 0)
+        gradient.resize(change - gradient.data())

@@ -56,7 +56,9 @@ cdef class Weights:
     def freeze(values):
         """Round floats to the integers that parsing reads."""
         scale = np.float32(max(values.max(), -values.min(), 1e-6) / <int>LARGEST_WEIGHT)
-        return Weights.restore(np.rint(values / scale).astype(np.int16), scale)
+        scaled, array = values / scale, allocate(values.size, np.int16)
+        array[:] = np.rint(scaled, out=scaled)
+        return Weights(array, scale)
 
     @staticmethod
     def restore(stored, float scale):
