@@ -6,10 +6,11 @@ import pytest
 from tests.models.parser.language import treebank
 from turboparse.atoms.batch import Batch
 from turboparse.atoms.lexicon import learn_lexicon
-from turboparse.learn.folds import folds
+from turboparse.decode.spanning import Mst
+from turboparse.learn.folds import Fold, folds, with_copies
 from turboparse.learn.learner import Learner
 from turboparse.learn.loop import Recipe, Trainer
-from turboparse.models.parser.pruner import Pruner
+from turboparse.models.parser.pruner import Cutter, Pruner, proposal_margins
 from turboparse.models.parser.templates import FIRST_PRUNER
 
 
@@ -73,6 +74,35 @@ def test_folds_hold_out_each_example_once(count):
     parts = folds(count, 4)
     assert [number for _, held_out in parts for number in held_out] == list(range(count))
     assert all(sorted([*seen, *held_out]) == list(range(count)) for seen, held_out in parts)
+
+
+def test_copies_of_an_example_fall_into_its_fold():
+    assert with_copies(Fold([0, 2], [1]), [0, 0, 1, 1, 2]) == ([0, 1, 4], [2, 3])
+
+
+def test_a_hurried_recipe_has_fewer_epochs_and_only_adagrad_takes_longer_steps():
+    assert [Recipe(12, epochs).hurried().epochs for epochs in (1, 3, 4, 8)] == [1, 1, 2, 3]
+    assert Recipe(12, 1).hurried() == Recipe(12, 1)
+    assert Recipe(12, 6, rate=0.1).hurried().rate > 0.1 == Recipe(12, 6, "mira", 0.1).hurried().rate
+
+
+def test_a_frugal_cut_keeps_the_same_candidates():
+    def margins(frugal):
+        sentences = treebank(30, 1)
+        batch = Batch(learn_lexicon(sentences))
+        batch.fill(sentences)
+        batch.set_gold([s.heads() for s in sentences], [[0] * len(s) for s in sentences])
+        pruner = Pruner(batch, FIRST_PRUNER)
+        weights = Trainer().fit("test", lambda: pruner, range(30), Recipe(12, 1))
+        pruner.run(weights, frugal=frugal)
+        before = proposal_margins(batch)[1]
+        Cutter(batch, Mst()).run(1.0, frugal=frugal)
+        assert len(proposal_margins(batch)[1]) == (0 if frugal else len(before))
+        pruner.run(weights, frugal=frugal)
+        return before.tolist(), proposal_margins(batch)[1].tolist()
+
+    before, after = margins(True)
+    assert (before, after) == margins(False) and len(after) < len(before)
 
 
 def test_folds_side_by_side_learn_what_they_learn_in_turn(batch):

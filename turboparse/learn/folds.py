@@ -10,19 +10,16 @@ class Fold(NamedTuple):
     held_out: Sequence[int]
 
 
-def folds(count: int, parts: int, runs: int = 1, copies: int = 1) -> list[Fold]:
+def folds(count: int, parts: int, runs: int = 1) -> list[Fold]:
     """Neighbours stay together, as documents do.
 
-    Each fold holds so many `runs` of them, since treebanks are often sorted by genre. Where each example
-    comes in several `copies` side by side, those fall into one fold.
+    Each fold holds so many `runs` of them, since treebanks are often sorted by genre.
     """
     order = sorted(range(count), key=lambda number: number * parts * runs // count % parts)
     cuts = [count * part // min(parts, count) for part in range(min(parts, count) + 1)]
+    return [Fold(order[:start] + order[end:] or order, order[start:end]) for start, end in pairwise(cuts)]
 
-    def numbers(places: Sequence[int]) -> list[int]:
-        return [copies * place + copy for place in places for copy in range(copies)]
 
-    return [
-        Fold(numbers(order[:start] + order[end:] or order), numbers(order[start:end]))
-        for start, end in pairwise(cuts)
-    ]
+def with_copies(fold: Fold, origins: Sequence[int]) -> Fold:
+    """Example i is a copy of the fold's `origins[i]`, and goes where that does."""
+    return Fold(*([i for i, origin in enumerate(origins) if origin in own] for own in map(set, fold)))

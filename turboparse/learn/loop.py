@@ -16,6 +16,8 @@ from turboparse.score.weights import Weights
 
 # Between two stretches the main thread shows progress and can be interrupted.
 BATCHES_A_STRETCH = 64
+HURRY = 3  # a fold has one epoch in so many
+RATE_POWER = 0.2  # and its rate grows by this power of the saving
 SMALL_BITS = 17  # smaller tables would save little and collide much
 
 
@@ -28,6 +30,15 @@ class Recipe:
     rule: str = "adagrad"  # or "perceptron" or "mira"; all are averaged
     rate: float = 0.05  # AdaGrad's learning rate, or MIRA's cap on a step
     dropout: float = 0.0  # the share of templates hidden from each example
+
+    def hurried(self) -> "Recipe":
+        """For a fold, whose weights need only err as the final ones will.
+
+        Longer steps leave it as sure of itself as they are, so that a margin set on one suits the other.
+        """
+        epochs = -(-self.epochs // HURRY)
+        rate = self.rate * (self.epochs / epochs) ** RATE_POWER if self.rule == "adagrad" else self.rate
+        return replace(self, epochs=epochs, rate=rate)
 
 
 def _no_progress(name: str, done: int, total: int) -> None:

@@ -191,7 +191,11 @@ def test_clusters_tell_of_unseen_words():
     )
 
 
-def test_a_parser_for_poor_tags_still_profits_from_gold_ones():
-    sentences, gold = treebank(200, 1), treebank(50, 2)
-    parser = train_parser(without_case(sentences), (), ParserOptions(), Trainer(), gold_tagged=sentences)
+@pytest.mark.parametrize(("room", "examples"), [(1, 400), (0.6, 300)])
+def test_a_parser_for_poor_tags_still_profits_from_gold_ones(monkeypatch, room, examples):
+    sentences, gold, totals = treebank(200, 1), treebank(50, 2), {}
+    monkeypatch.setattr("turboparse.models.parser.training.GOLD_WORDS", room * sum(map(len, sentences)))
+    trainer = Trainer(progress=lambda name, done, total: totals.update({name: total}))
+    parser = train_parser(without_case(sentences), (), ParserOptions(), trainer, gold_tagged=sentences)
+    assert totals["calibration"] == 0.75 * examples
     assert labelled_score(parser, without_case(gold)) < 0.9 < 0.98 < labelled_score(parser, gold)

@@ -92,7 +92,8 @@ class _Run:
         make_task = partial(stage, self.train.drafts)
         weights = self.trainer.fit(name, make_task, self.numbers, recipe)
         stage(self.dev.drafts).run(weights, cut)
-        for own, held_out in self.trainer.jackknife(name, make_task, folds(len(self.numbers), FOLDS), recipe):
+        parts = folds(len(self.numbers), FOLDS)
+        for own, held_out in self.trainer.jackknife(name, make_task, parts, recipe.hurried()):
             make_task().run(own, cut, held_out)
         return weights
 

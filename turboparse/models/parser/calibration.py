@@ -4,7 +4,7 @@ The pruners have judged each training sentence without having seen it, but the l
 So a stand-in for it learns for one epoch from most of them, and parses the rest.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,13 +26,14 @@ def learn_calibration(
     make_search: Callable[[], TreeSearch | EasyFirst],
     trainer: Trainer,
     recipe: Recipe,
-    copies: int,
+    origins: Sequence[int],
 ) -> list[float]:
-    """A weight a cue, for a pruned batch. Of two `copies` of a sentence, the second has gold tags."""
-    held_out = [number for number in range(len(batch)) if number // copies % HELD_OUT == 0]
-    seen = [number for number in range(len(batch)) if number // copies % HELD_OUT]
+    """A weight a cue, for a pruned batch. Of two examples with the same origin, the second has gold tags."""
+    held_out = [number for number, origin in enumerate(origins) if origin % HELD_OUT == 0]
+    seen = [number for number, origin in enumerate(origins) if origin % HELD_OUT]
     make_search().run(trainer.fit("calibration", make_search, seen, replace(recipe, epochs=1)), held_out)
-    cues, right = judged_heads(batch, held_out, range(0, len(batch), 2) if copies == 2 else None)
+    firsts = [number for number, origin in enumerate(origins) if not number or origin != origins[number - 1]]
+    cues, right = judged_heads(batch, held_out, firsts if len(firsts) < len(origins) else None)
     rows = np.frombuffer(cues, np.float32).reshape(-1, len(UNCALIBRATED))
     weights = logistic_regression(rows, np.array(right), np.array(UNCALIBRATED))
     # Rounded, so that the order of the sums in a linear algebra library does not show.

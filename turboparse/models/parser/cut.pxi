@@ -7,6 +7,8 @@ from turboparse.atoms.batch cimport ROLES, Batch, Candidates, Example, follow_he
 from turboparse.decode.decoder cimport INFEASIBLE, Decoder
 from turboparse.decode.parts cimport ARC, Parts
 
+import numpy as np
+
 from turboparse.decode.spanning import Mst
 from turboparse.decode.table import MAX_CHART_WORDS
 
@@ -40,6 +42,18 @@ cdef int narrow(const Candidates* wide, int n, float margin, const int* tree,
             kept.roles[size] = wide.roles[i]
             size += (wide.chances[i] >= least) | (tree != NULL and wide.heads[i] == tree[m])
     kept.start[n + 1] = size
+
+
+cdef int trim(Candidates* arcs) except -1 nogil:
+    """Give back the spare room, which speeds parsing but would be most of a treebank's memory."""
+    cdef int size = 0 if arcs.start.empty() else arcs.start.back()
+    arcs.heads.resize(size)
+    arcs.chances.resize(size)
+    arcs.roles.resize(size)
+    arcs.start.shrink_to_fit()
+    arcs.heads.shrink_to_fit()
+    arcs.chances.shrink_to_fit()
+    arcs.roles.shrink_to_fit()
 
 
 cdef int widen(const Candidates* few, int n, const Bound* bounds, Candidates* wide) except -1 nogil:
@@ -131,10 +145,10 @@ cdef class Cutter:
                     example.words[m].role = kept.roles[i]
         follow_heads(example)
 
-    def run(self, float margin, bounds=()):
+    def run(self, float margin, bounds=(), bint frugal=False):
         """Keep the heads whose log-probability is within `margin` of their word's best.
 
-        Returns the numbers of the sentences whose bounds force arcs to cross.
+        Returns the numbers of the sentences whose bounds force arcs to cross. `frugal` frees the proposals.
         """
         cdef size_t count = len(self.batch), number
         cdef vector[vector[Bound]] given = bounds
@@ -145,6 +159,10 @@ cdef class Cutter:
                 self.cut(&self.batch.examples[number], margin, bounds_of(given, number))
                 if self.crossing:
                     crossing.push_back(number)
+                if frugal:
+                    self.batch.examples[number].proposed.start.clear()
+                    trim(&self.batch.examples[number].proposed)
+                    trim(&self.batch.examples[number].candidates)
         self.crossing = False
         return crossing
 
@@ -170,19 +188,24 @@ cdef class Cutter:
                 self.decode(example.target.data())
 
 
-def proposal_margins(Batch batch not None):
+cdef as_array(const vector[float]& values):
+    return np.frombuffer((<char*>values.data())[:values.size() * sizeof(float)], np.float32)
+
+
+def proposal_margins(Batch batch not None, numbers=None):
     """How far behind its word's best each proposed head lies: the gold heads, and all heads."""
     cdef vector[float] gold, every
     cdef const Example* example
     cdef const Candidates* proposed
     cdef int m, i
     cdef float best
-    for number in range(len(batch)):
-        example, proposed = &batch.examples[number], &batch.examples[number].proposed
-        for m in range(1, example.n + 1):
+    for number in range(len(batch)) if numbers is None else numbers:
+        example = &batch.examples.at(number)
+        proposed = &example.proposed
+        for m in range(1, <int>proposed.start.size() - 1):
             best = best_chance(proposed, m)
             for i in range(proposed.start[m], proposed.start[m + 1]):
                 every.push_back(best - proposed.chances[i])
                 if proposed.heads[i] == example.gold_heads[m]:
                     gold.push_back(every.back())
-    return gold, every
+    return as_array(gold), as_array(every)

@@ -188,7 +188,7 @@ cdef class Pruner(Task):
                 size += (scores[i] > least) | (scores[i] == least) & (size - proposed.start[m] < MOST_HEADS)
         proposed.start[example.n + 1] = size
 
-    def run(self, Weights weights not None, numbers=None, bounds=()):
+    def run(self, Weights weights not None, numbers=None, bounds=(), bint frugal=False):
         """Propose heads for the sentences with these numbers, or for all, within each one's bounds."""
         cdef vector[int] chosen = range(len(self.batch)) if numbers is None else numbers
         cdef vector[vector[Bound]] given = bounds
@@ -197,3 +197,5 @@ cdef class Pruner(Task):
         with nogil:
             for number in chosen:
                 self.propose(&self.batch.examples[number], &weights.table, bounds_of(given, number))
+                if frugal:
+                    trim(&self.batch.examples[number].proposed)

@@ -5,6 +5,7 @@ that is what it will be told when it parses.
 """
 
 import logging
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,11 +16,12 @@ import numpy as np
 from turboparse.atoms.batch import Batch
 from turboparse.atoms.lexicon import learn_lexicon
 from turboparse.errors import TurboparseError
-from turboparse.learn.folds import folds
+from turboparse.learn.folds import folds, with_copies
 from turboparse.learn.loop import Recipe, Trainer, table_bits
+from turboparse.learn.memory import release_freed_memory
 from turboparse.learn.task import Task
 from turboparse.models.parser import templates as features
-from turboparse.models.parser.calibration import learn_calibration
+from turboparse.models.parser.calibration import HELD_OUT, learn_calibration
 from turboparse.models.parser.decoders import EASY_FIRST, choose_decoder, decoder_named, first_order_decoder
 from turboparse.models.parser.easy_first.templates import MOVES
 from turboparse.models.parser.gold import collect_labels, crossing_share, gold_trees, number_labels
@@ -40,8 +42,10 @@ from turboparse.treebank.sentence import Sentence
 log = logging.getLogger("turboparse")
 
 FOLDS = 4
-FOLD_EPOCHS = 3  # for a fold's trees and labels, which only need to err as the whole parser will
+FOLD_EPOCHS = 3  # for a fold's trees and labels, before it is hurried
 SIZE, PART_SIZE = 2000, 3000  # as for `_Run.bits`: of arcs or labels, and of higher-order parts
+GOLD_WORDS = 500_000  # a larger treebank is learned with gold tags only in part, to save memory
+PIECE = 1000  # sentences whose proposals are copied at once
 RATES = {"adagrad": 0.03, "mira": 0.01, "perceptron": 0.02}
 
 
@@ -89,12 +93,13 @@ class _Run:
         dev: Batch,
         options: ParserOptions,
         trainer: Trainer,
-        copies: int,
+        origins: list[int],
         all_folds: bool,
         has_supertags: bool,
     ) -> None:
-        self.copies, self.all_folds, self.has_supertags = copies, all_folds, has_supertags
-        self.folds = folds(len(train) // copies, FOLDS, copies=copies)
+        self.all_folds, self.has_supertags = all_folds, has_supertags
+        self.copies = len(origins) / (origins[-1] + 1)  # of the average sentence
+        self.folds = [with_copies(fold, origins) for fold in folds(origins[-1] + 1, FOLDS)]
         self.by_fold: list[list[Weights]] = []  # by stage, with `all_folds`
         self.train, self.dev, self.options, self.trainer = train, dev, options, trainer
         self.numbers = range(len(train))
@@ -109,8 +114,8 @@ class _Run:
         return self.passes(Recipe(self.bits(size), self.options.epochs, rule, RATES[rule], dropout=0.25))
 
     def passes(self, recipe: Recipe) -> Recipe:
-        """Where every sentence comes twice, fewer epochs do."""
-        return replace(recipe, epochs=(2 * recipe.epochs + 2) // 3) if self.copies > 1 else recipe
+        """Where sentences come twice, fewer epochs do."""
+        return replace(recipe, epochs=math.ceil(2 * recipe.epochs / (1 + self.copies)))
 
     def adapt(self, templates: list[str], extend: bool = False) -> list[str]:
         if extend and self.options.clusters:
@@ -122,7 +127,7 @@ class _Run:
     def jackknife(
         self, name: str, make_task: Callable[[], Task], recipe: Recipe
     ) -> list[tuple[Weights, Sequence[int]]]:
-        found = self.trainer.jackknife(name, make_task, self.folds, recipe)
+        found = self.trainer.jackknife(name, make_task, self.folds, recipe.hurried())
         self.by_fold.append([weights for weights, _ in found] if self.all_folds else [])
         return found
 
@@ -144,15 +149,17 @@ class _Run:
         make_task = partial(make, self.train)
         weights = self.trainer.fit(name, make_task, self.numbers, recipe)
         for own, held_out in self.jackknife(name, make_task, recipe):
-            make_task().run(own, held_out)
+            make_task().run(own, held_out, frugal=True)
         make(self.dev).run(weights)
-        gold, every = (np.sort(np.array(margins, np.float32)) for margins in proposal_margins(self.train))
+        pieces = [self.numbers[start : start + PIECE] for start in self.numbers[::PIECE]]
+        gold = np.sort(np.concatenate([proposal_margins(self.train, piece)[0] for piece in pieces]))
         lost = int(plan.loss * np.count_nonzero(gold))
         margin = max(float(gold[-lost - 1]) if gold.size else 0, 1.0)
-        recall, heads = (np.count_nonzero(margins <= margin) / self.words for margins in (gold, every))
+        kept = sum(np.count_nonzero(proposal_margins(self.train, piece)[1] <= margin) for piece in pieces)
+        recall, heads = np.count_nonzero(gold <= margin) / self.words, kept / self.words
         log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
         for batch in self.train, self.dev:
-            Cutter(batch, first_order_decoder(tree)).run(margin)
+            Cutter(batch, first_order_decoder(tree)).run(margin, frugal=True)
         return PruningStage(templates, roles, reach, weights, margin, tree, float(recall), float(heads))
 
     def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:
@@ -192,6 +199,20 @@ class _Run:
         return LabelStage(labels, templates, weights)
 
 
+def _with_gold_copies(
+    sentences: Sequence[Sentence], gold_tagged: Sequence[Sentence]
+) -> tuple[list[int], list[Sentence]]:
+    """Each example's sentence, by number, and the examples. A copy with gold tags follows its original."""
+    stride = math.ceil(sum(map(len, gold_tagged)) / GOLD_WORDS)
+    origins, examples = [], []
+    for number, sentence in enumerate(sentences):
+        is_chosen = stride and number // HELD_OUT % stride == 0  # in runs, so calibration holds out its share
+        copies = [sentence, gold_tagged[number]] if is_chosen else [sentence]
+        origins += [number] * len(copies)
+        examples += copies
+    return origins, examples
+
+
 def train_parser(
     sentences: Sequence[Sentence],
     dev: Sequence[Sentence],
@@ -202,7 +223,7 @@ def train_parser(
     supertags: tuple[Supertags, Supertags] = (None, None),
     by_fold: list[tuple[Parser, Sequence[int]]] | None = None,
 ) -> Parser:
-    """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, and both are learned.
+    """If `sentences` have predicted tags, `gold_tagged` are the same with gold ones, which are learned too.
 
     `wide` prunes less, as the full preset does. `supertags` are those of `sentences` and `dev`. `by_fold`
     gets, for each fold, a whole parser and the numbers of the sentences that it has not seen.
@@ -218,17 +239,15 @@ def train_parser(
 
     lexicon = learn_lexicon(gold_tagged or sentences, options.clusters, options.delexicalised)
     tags, dev_tags = supertags
-    if gold_tagged:
-        tags = tags and [own for own in tags for _ in range(2)]
-        # Side by side, so that the two fall into the same fold.
-        sentences = [sentence for pair in zip(sentences, gold_tagged, strict=True) for sentence in pair]
-        trees = [tree for tree in trees for _ in range(2)]
+    origins, sentences = _with_gold_copies(sentences, gold_tagged)
+    trees, tags = [trees[origin] for origin in origins], tags and [tags[origin] for origin in origins]
+    release_freed_memory()  # the tagger's
     train, held_out = Batch(lexicon), Batch(lexicon)
     for batch, given, heads, own in (train, sentences, trees, tags), (held_out, dev, dev_trees, dev_tags):
         batch.fill(given, own)
         batch.set_gold(heads, number_labels(given, heads, labels))
 
-    run = _Run(train, held_out, options, trainer, 2 if gold_tagged else 1, by_fold is not None, bool(tags))
+    run = _Run(train, held_out, options, trainer, origins, by_fold is not None, bool(tags))
     if parts == ["arc"]:
         pruners = [run.pruner(ONLY, tree)]
         templates, label_templates = {"arc": features.GUIDED}, features.BASIC_LABELS
@@ -238,7 +257,7 @@ def train_parser(
         templates, label_templates = {part: (features.PARTS | MOVES)[part] for part in parts}, features.LABELS
     stage = run.trees(decoder, templates, tree)
     make_search = partial(tree_search, train, decoder, stage.templates)
-    calibration = learn_calibration(train, make_search, trainer, run.recipe(SIZE), run.copies)
+    calibration = learn_calibration(train, make_search, trainer, run.recipe(SIZE), origins)
     parser = Parser(lexicon, pruners, stage, run.labeler(labels, label_templates), calibration)
     if by_fold is not None:
         for fold, weights in zip(run.folds, zip(*run.by_fold, strict=True), strict=True):

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,14 +105,14 @@ class Sightings:
     """Every training word under the lexicon's keys, from which any part of the sentences gives a lexicon."""
 
     def __init__(self, sentences: Sequence[Sentence], tags: Sequence[Sequence[int]]) -> None:
-        forms, lemmas = ([word for s in sentences for word in s.column(column)] for column in (FORM, LEMMA))
-        hashes = {word: form_hash(word) for word in {*forms, *lemmas}}
-        capitals = {form for form in set(forms) if has_capitals(form)}
-        self.owners = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
-        self.tags = np.array([tag for row in tags for tag in row], np.int64)
-        self.forms = np.array([hashes[form] for form in forms], np.uint32)
-        self.lemmas = np.array([hashes[lemma] for lemma in lemmas], np.uint32)
-        self.capital = np.array([form in capitals for form in forms])
+        def of_words(column: int, find: Callable[[str], int], dtype: type) -> NDArray[Any]:
+            words = chain.from_iterable(sentence.column(column) for sentence in sentences)
+            return np.fromiter(map(cache(find), words), dtype)
+
+        self.owners = np.repeat(np.arange(len(sentences), dtype=np.int32), list(map(len, sentences)))
+        self.tags = np.fromiter(chain.from_iterable(tags), np.int32)
+        self.forms, self.lemmas = (of_words(column, form_hash, np.uint32) for column in (FORM, LEMMA))
+        self.capital = of_words(FORM, has_capitals, np.bool_)
 
     def _count(self, keys: NDArray[np.uint32], chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
         pairs, counts = np.unique(keys[chosen].astype(np.int64) << 16 | self.tags[chosen], return_counts=True)

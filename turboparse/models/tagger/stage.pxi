@@ -380,3 +380,4 @@ cdef class Stage(Task):
         with nogil:
             for number in numbers:
                 self.apply(&self.corpus.examples[number], &weights.table)
+                self.corpus.examples[number].candidates.shrink_to_fit()

@@ -8,6 +8,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from turboparse.errors import TurboparseError
 from turboparse.learn.folds import Fold, folds
@@ -99,7 +100,7 @@ class TaggerTraining:
         # Running a stage overwrites what it learns from, so all folds learn first.
         taught = [Fold(self._taught(seen), held_out) for seen, held_out in self.folds]
         for weights, held_out in self.trainer.jackknife(
-            f"{self.name} {self.level}", self._stage, taught, self.recipe
+            f"{self.name} {self.level}", self._stage, taught, self.recipe.hurried()
         ):
             self._stage().run(weights, held_out)
         recall, size = self.corpus.coverage()
@@ -118,7 +119,8 @@ def train_on_columns(
     sentences: Sequence[Sentence], dev: Sequence[Sentence], options: TaggerOptions, trainer: Trainer
 ) -> TaggerTraining:
     columns = tag_columns(sentences, options.evidence.hints)
-    labels = [list(map("\t".join, zip(*map(s.column, columns), strict=True))) for s in sentences]
+    label_of = cache("\t".join)  # one string a tag, not one a word
+    labels = [list(map(label_of, zip(*map(s.column, columns), strict=True))) for s in sentences]
     training = TaggerTraining(sentences, labels, options, trainer, columns)
     if dev:
         log.info("tagger: dev %s", accuracies(dev, training.tagger.worker().tag(dev, retag=True), columns))

@@ -39,8 +39,9 @@ def learn_tags(
             "lemmatiser": LemmatiserTraining(gold.sentences, columns, trainer, options.lexicon).lemmatiser
         }, gold
     training = train_on_columns(gold.sentences, gold.dev, options.tagger, trainer)
-    tagger, tagged = training.tagger, []
-    for sentence, labels in zip(gold.sentences, training.held_out_labels(), strict=True):
+    tagger, predicted, tagged = training.tagger, training.held_out_labels(), []
+    del training  # Its atoms are larger than all that follows.
+    for sentence, labels in zip(gold.sentences, predicted, strict=True):
         values = map(list, zip(*(label.split("\t") for label in labels), strict=True))
         tagged.append(sentence.replace(dict(zip(tagger.columns, values, strict=True))))
     dev = tagger.worker().tag(gold.dev, retag=True)

@@ -64,7 +64,8 @@ def _note_overlap(gold: Treebank) -> None:
 
 
 def _sentences_once(reader: Reader) -> Iterator[Item]:
-    yield from items_of(map(FirstCandidates(), reader.batches()))
+    for item in items_of(map(FirstCandidates(), reader.batches())):
+        yield item.replace({}) if isinstance(item, Sentence) else item  # A copy has no room to spare.
 
 
 def _gathered(
