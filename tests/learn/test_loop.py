@@ -81,9 +81,11 @@ def test_copies_of_an_example_fall_into_its_fold():
 
 
 def test_a_hurried_recipe_has_fewer_epochs_and_only_adagrad_takes_longer_steps():
-    assert [Recipe(12, epochs).hurried().epochs for epochs in (1, 3, 4, 8)] == [1, 1, 2, 3]
-    assert Recipe(12, 1).hurried() == Recipe(12, 1)
-    assert Recipe(12, 6, rate=0.1).hurried().rate > 0.1 == Recipe(12, 6, "mira", 0.1).hurried().rate
+    assert [Recipe(12, epochs).hurried(50_000).epochs for epochs in (1, 3, 4, 8)] == [1, 1, 2, 3]
+    assert Recipe(12, 1).hurried(50_000) == Recipe(12, 1) and Recipe(12, 6).hurried(1000) == Recipe(12, 6)
+    assert (
+        Recipe(12, 6, rate=0.1).hurried(50_000).rate > 0.1 == Recipe(12, 6, "mira", 0.1).hurried(50_000).rate
+    )
 
 
 def test_a_frugal_cut_keeps_the_same_candidates():

@@ -18,6 +18,7 @@ from turboparse.score.weights import Weights
 BATCHES_A_STRETCH = 64
 HURRY = 3  # a fold has one epoch in so many
 RATE_POWER = 0.2  # and its rate grows by this power of the saving
+FEW_WORDS = 20_000  # a smaller treebank has no steps to spare, and is soon learned anyway
 SMALL_BITS = 17  # smaller tables would save little and collide much
 
 
@@ -31,11 +32,13 @@ class Recipe:
     rate: float = 0.05  # AdaGrad's learning rate, or MIRA's cap on a step
     dropout: float = 0.0  # the share of templates hidden from each example
 
-    def hurried(self) -> "Recipe":
-        """For a fold, whose weights need only err as the final ones will.
+    def hurried(self, words: float) -> "Recipe":
+        """For a fold of a treebank with so many words, whose weights need only err as the final ones will.
 
         Longer steps leave it as sure of itself as they are, so that a margin set on one suits the other.
         """
+        if words < FEW_WORDS:
+            return self
         epochs = -(-self.epochs // HURRY)
         rate = self.rate * (self.epochs / epochs) ** RATE_POWER if self.rule == "adagrad" else self.rate
         return replace(self, epochs=epochs, rate=rate)
@@ -131,7 +134,11 @@ class Trainer:
                     score = evaluate(weights)
                     if best is None or score >= best[0]:
                         best = score, weights
-        return best[1] if best else Weights.freeze(learner.average())
+        if best:
+            return best[1]
+        average = learner.average()
+        del learner  # Its tables are three times the size, and folds side by side each have one.
+        return Weights.freeze(average)
 
 
 def table_bits(features: float, least: int = 14, most: int = 22) -> int:

@@ -93,7 +93,7 @@ class _Run:
         weights = self.trainer.fit(name, make_task, self.numbers, recipe)
         stage(self.dev.drafts).run(weights, cut)
         parts = folds(len(self.numbers), FOLDS)
-        for own, held_out in self.trainer.jackknife(name, make_task, parts, recipe.hurried()):
+        for own, held_out in self.trainer.jackknife(name, make_task, parts, recipe.hurried(self.train.words)):
             make_task().run(own, cut, held_out)
         return weights
 

@@ -127,7 +127,7 @@ class _Run:
     def jackknife(
         self, name: str, make_task: Callable[[], Task], recipe: Recipe
     ) -> list[tuple[Weights, Sequence[int]]]:
-        found = self.trainer.jackknife(name, make_task, self.folds, recipe.hurried())
+        found = self.trainer.jackknife(name, make_task, self.folds, recipe.hurried(self.words / self.copies))
         self.by_fold.append([weights for weights, _ in found] if self.all_folds else [])
         return found
 
@@ -160,6 +160,7 @@ class _Run:
         log.info("%s: keeps %.1f%% of gold heads at %.1f heads a word", name, 100 * recall, heads)
         for batch in self.train, self.dev:
             Cutter(batch, first_order_decoder(tree)).run(margin, frugal=True)
+        release_freed_memory()
         return PruningStage(templates, roles, reach, weights, margin, tree, float(recall), float(heads))
 
     def trees(self, decoder: str, templates: dict[str, list[str]], tree: str) -> TreeStage:

@@ -100,7 +100,7 @@ class TaggerTraining:
         # Running a stage overwrites what it learns from, so all folds learn first.
         taught = [Fold(self._taught(seen), held_out) for seen, held_out in self.folds]
         for weights, held_out in self.trainer.jackknife(
-            f"{self.name} {self.level}", self._stage, taught, self.recipe.hurried()
+            f"{self.name} {self.level}", self._stage, taught, self.recipe.hurried(self.words)
         ):
             self._stage().run(weights, held_out)
         recall, size = self.corpus.coverage()
