@@ -17,6 +17,7 @@ from turboparse.models.parser.easy_first.search import EasyFirst
 from turboparse.models.parser.tree_search import TreeSearch
 
 HELD_OUT = 4  # one sentence in so many
+MOST_WORDS = 200_000  # more would cost memory and teach these few weights nothing
 RIDGE = 1.0  # where a small treebank shows few errors, stay near the pruner's own probabilities
 NEWTON_STEPS = 15
 
@@ -35,7 +36,8 @@ def learn_calibration(
     firsts = [number for number, origin in enumerate(origins) if not number or origin != origins[number - 1]]
     cues, right = judged_heads(batch, held_out, firsts if len(firsts) < len(origins) else None)
     rows = np.frombuffer(cues, np.float32).reshape(-1, len(UNCALIBRATED))
-    weights = logistic_regression(rows, np.array(right), np.array(UNCALIBRATED))
+    stride = len(rows) // MOST_WORDS + 1
+    weights = logistic_regression(rows[::stride], np.array(right[::stride]), np.array(UNCALIBRATED))
     # Rounded, so that the order of the sums in a linear algebra library does not show.
     return [round(weight, 3) for weight in weights.tolist()]
 
