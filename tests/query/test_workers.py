@@ -149,7 +149,9 @@ def test_a_dead_worker_costs_only_time(accepted, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("end", "status"), [("interrupt", 130), ("terminate", 143), ("close", 0)])
 def test_an_early_end_is_quiet_and_leaves_no_process(end, status):
     """The input stays open, so a thread is still waiting for it."""
-    start = "import turboparse.formats.pipes.workers as w; w.WARM_UP = 0; import turboparse.__main__"
+    # A shell's background job inherits an ignored SIGINT.
+    start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    start += "import turboparse.formats.pipes.workers as w; w.WARM_UP = 0; import turboparse.__main__"
     command = [sys.executable, "-c", start, "grep", "-j2", OBJECT]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(command, bufsize=0, start_new_session=True, **pipes) as process:
