@@ -5,7 +5,7 @@
 #include "softmax.h"
 
 enum { MIDDLE = 64, LARGEST_STEP = 63 };  // a value is rounded to MIDDLE, give or take LARGEST_STEP
-enum { FLOAT_BLOCK = 32 };
+enum { FLOAT_BLOCK = 32, FLOAT_ROWS = 2 };
 typedef float Lanes __attribute__((vector_size(sizeof(Eight))));
 typedef int32_t EightSums __attribute__((vector_size(sizeof(Eight)), aligned(4), may_alias));
 #define EIGHT(values) (*(Eight*)(values))
@@ -25,6 +25,14 @@ INLINE void sigmoid(Lanes& x) {
     x = 0.5f + 0.5f * x;
 }
 
+INLINE uint8_t nearest(float steps) {
+    // Beside 1.5 * 2^23 a float has no room for a fraction, and its last bits are the integer.
+    const float shifted = steps + (12582912.0f + MIDDLE);
+    uint32_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    return bits & 127;
+}
+
 // Rounds a row to seven bits, and returns the size of a step. With `normalise`, that is the row after
 // layer normalisation. Each row has its own step, so no word affects another's.
 FOR_EACH_CPU static float round_row(const float* row, int width, bool normalise, uint8_t* __restrict rounded) {
@@ -37,13 +45,7 @@ FOR_EACH_CPU static float round_row(const float* row, int width, bool normalise,
         largest = square > largest ? square : largest;
     }
     const float step = sqrtf(largest_of((const float*)&largest, 8)) / LARGEST_STEP + 1e-15f, steps = 1 / step;
-    for (int i = 0; i < width; i++) {
-        // Beside 1.5 * 2^23 a float has no room for a fraction, and its last bits are the integer.
-        const float shifted = (row[i] - mean) * steps + (12582912.0f + MIDDLE);
-        uint32_t bits;
-        memcpy(&bits, &shifted, sizeof bits);
-        rounded[i] = bits & 127;
-    }
+    for (int i = 0; i < width; i++) rounded[i] = nearest((row[i] - mean) * steps);
     return normalise ? step / sqrtf(sum_of(squares) / width + 1e-5f) : step;
 }
 
@@ -55,9 +57,10 @@ FOR_EACH_CPU static void add_sums(const Dense* matrix, const int32_t* sums, floa
             EIGHT(base + i) + __builtin_convertvector(*(const EightSums*)(sums + i), Lanes) * (step * EIGHT(scales + i));
 }
 
-// One step of an LSTM, whose gates are in PyTorch's order. The new state is also added to `output`.
+// One step of an LSTM, which uses up its gates, given in PyTorch's order. The new state is added to `output`.
+// It lies between -1 and 1, so it is rounded in steps of 1 / LARGEST_STEP.
 //   cell = sigmoid(forget) * cell + sigmoid(admit) * tanh(news);  state = sigmoid(show) * tanh(cell)
-FOR_EACH_CPU static void advance_cells(const float* gates, int width, float* cells, float* state, float* output) {
+FOR_EACH_CPU static void advance_cells(float* gates, int width, float* cells, uint8_t* __restrict state, float* output) {
     for (int i = 0; i < width; i += 8) {
         Lanes admit = EIGHT(gates + i), forget = EIGHT(gates + width + i), news = EIGHT(gates + 2 * width + i);
         sigmoid(admit), sigmoid(forget), squash(news);
@@ -66,8 +69,9 @@ FOR_EACH_CPU static void advance_cells(const float* gates, int width, float* cel
     for (int i = 0; i < width; i += 8) {
         Lanes show = EIGHT(gates + 3 * width + i), cell = EIGHT(cells + i);
         sigmoid(show), squash(cell);
-        EIGHT(output + i) += EIGHT(state + i) = show * cell;
+        EIGHT(output + i) += EIGHT(gates + i) = show * cell;
     }
+    for (int i = 0; i < width; i++) state[i] = nearest(gates[i] * LARGEST_STEP);
 }
 
 // GELU, in its form with tanh.
@@ -84,22 +88,55 @@ FOR_EACH_CPU static void add_embedding(const int8_t* __restrict row, float scale
     for (int i = 0; i < width; i++) out[i] += row[i] * scale;
 }
 
-// out[j] += the sum over i of row[i] * matrix[i][j]. Both need room to the end of a FLOAT_BLOCK.
-FOR_EACH_CPU static void add_product(const float* row, int inputs, const float* matrix, long stride, int outputs, float* out) {
+// out[r][j] += the sum over i of rows[r][i] * matrix[i][j]. Both need room to the end of a FLOAT_BLOCK.
+template <int ROWS>
+INLINE void add_rows(const float* rows, int inputs, const float* matrix, long stride, int outputs, float* out) {
+    enum { PARTS = FLOAT_BLOCK / 8 };
     for (int first = 0; first < outputs; first += FLOAT_BLOCK) {
-        Lanes sums[FLOAT_BLOCK / 8];
-        FOR_EACH(part, FLOAT_BLOCK / 8) sums[part] = EIGHT(out + first + 8 * part);
+        Lanes sums[ROWS][PARTS];
+        FOR_EACH(r, ROWS) FOR_EACH(part, PARTS) sums[r][part] = EIGHT(out + r * stride + first + 8 * part);
         for (int i = 0; i < inputs; i++)
-            FOR_EACH(part, FLOAT_BLOCK / 8) sums[part] += row[i] * EIGHT(matrix + i * stride + first + 8 * part);
-        FOR_EACH(part, FLOAT_BLOCK / 8) EIGHT(out + first + 8 * part) = sums[part];
+            FOR_EACH(part, PARTS) FOR_EACH(r, ROWS)
+                sums[r][part] += rows[r * inputs + i] * EIGHT(matrix + i * stride + first + 8 * part);
+        FOR_EACH(r, ROWS) FOR_EACH(part, PARTS) EIGHT(out + r * stride + first + 8 * part) = sums[r][part];
     }
 }
 
-// For eight words at once: totals[tag] = the sum of scores[piece] over the tag's `sizes[tag]` pieces.
-FOR_EACH_CPU static void sum_pieces(const float* scores, const int* pieces, const int* sizes, int tags, float* totals) {
-    for (int tag = 0; tag < tags; tag++) {
+// For one row, or for FLOAT_ROWS of them, which share the cost of fetching the matrix.
+FOR_EACH_CPU static void add_product(const float* rows, int count, int inputs, const float* matrix, long stride,
+                                     int outputs, float* out) {
+    if (count == 1) return add_rows<1>(rows, inputs, matrix, stride, outputs, out);
+    add_rows<FLOAT_ROWS>(rows, inputs, matrix, stride, outputs, out);
+}
+
+// The first of equals. The values need room to the next multiple of eight, where none may be larger.
+FOR_EACH_CPU static int place_of_largest(const float* values, int count) {
+    const float largest = largest_of(values, count);
+    for (int i = 0; i < count; i++)
+        if (values[i] == largest) return i;
+    return 0;
+}
+
+struct Tags {
+    int count, columns;
+    const int *sizes, *pieces;  // by tag; of one tag after another
+    const int32_t* values;      // [tag][column], hashed
+};
+
+// The best tag of eight words at once. It scores the sum of scores[piece][word] over its pieces, and far more
+// for each value that it shares with given[column][word], if there is such a table.
+FOR_EACH_CPU static void choose_tags(const Tags* tags, const float* scores, const int32_t* given, int32_t* best) {
+    const int* pieces = tags->pieces;
+    const int32_t* value = tags->values;
+    Lanes top = Lanes{} - INFINITY;
+    EightSums chosen = {};
+    for (int tag = 0; tag < tags->count; tag++) {
         Lanes total = {};
-        for (int left = sizes[tag]; left; left--) total += EIGHT(scores + 8 * *pieces++);
-        EIGHT(totals + 8 * tag) = total;
+        for (int left = tags->sizes[tag]; left; left--) total += EIGHT(scores + 8 * *pieces++);
+        for (int column = 0; given && column < tags->columns; column++)
+            total = *(const EightSums*)(given + 8 * column) == *value++ ? total + 1e3f : total;
+        chosen = total > top ? tag : chosen;
+        top = total > top ? total : top;
     }
+    *(EightSums*)best = chosen;
 }

@@ -36,7 +36,7 @@ int main() {
         uint32_t hash = state = 1;
         std::vector<int8_t> weights(INPUTS * OUTPUTS);
         std::vector<int32_t> starts(OUTPUTS), sums(ROWS * OUTPUTS);
-        std::vector<uint8_t> rounded(ROWS * INPUTS);
+        std::vector<uint8_t> rounded(ROWS * INPUTS), memory(HIDDEN);
         std::vector<float> scales(OUTPUTS, 0.01f), row(INPUTS), gates(OUTPUTS), cells(3 * HIDDEN);
         for (auto& weight : weights) weight = between(-16, 16);
         for (auto& start : starts) start = between(-999, 999);
@@ -47,10 +47,10 @@ int main() {
             const float step = round_row(row.data(), INPUTS, rows % 2, &rounded[(rows - 1) * INPUTS]);
             named.product(&matrix, rounded.data(), rows, sums.data());
             add_sums(&matrix, &sums[(rows - 1) * OUTPUTS], step, matrix.biases, gates.data());
-            advance_cells(gates.data(), HIDDEN, &cells[0], &cells[HIDDEN], &cells[2 * HIDDEN]);
+            advance_cells(gates.data(), HIDDEN, &cells[0], memory.data(), &cells[HIDDEN]);
             gelu(gates.data(), OUTPUTS);
-            add_product(row.data(), 4, gates.data(), HIDDEN, HIDDEN, cells.data());
-            digest(hash, sums), digest(hash, gates), digest(hash, cells);
+            add_product(row.data(), 1 + rows % 2, 4, gates.data(), HIDDEN, HIDDEN, cells.data());
+            digest(hash, sums), digest(hash, gates), digest(hash, cells), digest(hash, memory);
         }
         printf("%s %u\n", named.name, hash);
     }

@@ -4,7 +4,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy
-from libcpp.algorithm cimport sort, unique
+from libcpp.algorithm cimport fill, sort, unique
 from libcpp.pair cimport pair
 from libcpp.string cimport string
 from libcpp.vector cimport vector
@@ -32,6 +32,9 @@ from turboparse.treebank.sentence import ANALYSIS_PREFIX
 cdef extern from "network_loops.h" nogil:
     enum:
         FLOAT_BLOCK
+        FLOAT_ROWS
+        LARGEST_STEP
+        MIDDLE
     cdef struct Dense:
         int inputs, outputs
         const int8_t* weights
@@ -45,11 +48,18 @@ cdef extern from "network_loops.h" nogil:
     vector[NamedProduct] usable_products() except +
     float round_row(const float* row, int width, bint normalise, uint8_t* rounded)
     void add_sums(const Dense* matrix, const int32_t* sums, float step, const float* base, float* out)
-    void advance_cells(const float* gates, int width, float* cells, float* state, float* output)
+    void advance_cells(float* gates, int width, float* cells, uint8_t* state, float* output)
     void gelu(float* row, int width)
     void add_embedding(const int8_t* row, float scale, int width, float* out)
-    void sum_pieces(const float* scores, const int* pieces, const int* sizes, int tags, float* totals)
-    void add_product(const float* row, int inputs, const float* matrix, long stride, int outputs, float* out)
+    void add_product(
+        const float* rows, int count, int inputs, const float* matrix, long stride, int outputs, float* out)
+    int place_of_largest(const float* values, int count)
+    cdef struct Tags:
+        int count, columns
+        const int* sizes
+        const int* pieces
+        const int32_t* values
+    void choose_tags(const Tags* tags, const float* scores, const int32_t* given, int32_t* best)
 
 
 cdef cppclass Run:

@@ -39,7 +39,7 @@ cdef class Recurrence:
     cdef int width, hidden, tags, length  # of an embedding; of a state; of the tags' stretch; of a vector
 
     cdef vector[int] group, starts  # its sentences; where each position's rows begin
-    cdef vector[float] states, steps, gates, cells, memory, memory_steps
+    cdef vector[float] states, steps, gates, cells, memory_steps
     cdef vector[uint8_t] rounded, rounded_memory
     cdef vector[int32_t] sums
 
@@ -149,20 +149,19 @@ cdef class Recurrence:
         cdef int hidden = self.hidden, length = self.starts.size() - 1, turn, position, member, active
         cdef size_t row
         self.cells.assign(GROUP_SENTENCES * hidden, 0)
-        self.memory.assign(GROUP_SENTENCES * hidden, 0)
+        fill(self.rounded_memory.begin(), self.rounded_memory.end(), <uint8_t>MIDDLE)
+        self.memory_steps.assign(GROUP_SENTENCES, 1.0 / LARGEST_STEP)
         for turn in range(length):
             position = length - 1 - turn if backwards else turn
             row, active = self.starts[position], self.active_at(position)
-            for member in range(active):
-                self.memory_steps[member] = round_row(
-                    &self.memory[member * hidden], hidden, False, &self.rounded_memory[member * hidden])
             self.multiply(
                 &matrices[0], &self.rounded[row * matrices[0].inputs], &self.steps[row], active, False)
             self.multiply(&matrices[1], self.rounded_memory.data(), self.memory_steps.data(), active, True)
             for member in range(active):
                 advance_cells(
                     &self.gates[member * 4 * hidden], hidden, &self.cells[member * hidden],
-                    &self.memory[member * hidden], &self.states[(2 * (row + member) + backwards) * hidden])
+                    &self.rounded_memory[member * hidden],
+                    &self.states[(2 * (row + member) + backwards) * hidden])
 
     cdef void project(self, const Run& run, float* out) noexcept nogil:
         """The stretches after the tags' are hidden layers, and the first of them has one more product."""

@@ -31,12 +31,12 @@ cdef class Scorer:
     cdef vector[int] classes  # of an arc, by its head's offset from -farthest to farthest; then the root's
     cdef vector[float] root, distances, label_distances
     cdef vector[float] label_weights  # for the modifier's stretch, the head's, and their product
-    cdef vector[vector[char]] allowed  # whether a label may stand under the root, and under a word
 
     cdef int n, stride, first, last  # heads first..last, and the root, have their scores in `arcs`
     cdef const float* vectors
     cdef vector[float] keys  # [dimension, head]
-    cdef vector[float] arcs, pair, label_scores
+    cdef vector[float] arcs
+    cdef vector[float] pairs, label_scores  # a row for each arc that is being labelled
 
     def __init__(self, heads, labels, kinds):
         widths, weights = heads.widths, heads.weights
@@ -59,13 +59,18 @@ cdef class Scorer:
             or not 0 < self.labels == len(labels.on_root) == len(labels.on_word)
         ):
             raise ValueError("the network's weights do not fit each other")
-        matrices = [np.pad(one, [(0, 0), (0, in_blocks(self.labels) - self.labels)]) for one in matrices]
-        self.label_weights, self.label_distances = floats(matrices[:3]), floats(matrices[3])
+        *matrices, biases = [
+            np.pad(one, [(0, 0), (0, in_blocks(self.labels) - self.labels)]) for one in matrices
+        ]
+        # A label stands only where the treebank had it.
+        allowed = np.zeros(biases.shape, bool)
+        allowed[:, : self.labels] = [labels.on_word] * (DISTANCES - 1) + [labels.on_root]
+        self.label_weights, self.label_distances = floats(matrices), floats(np.where(allowed, biases, -np.inf))
         self.root, self.distances = floats(weights["root"]), floats(weights["distance"])
-        self.allowed, self.farthest = [labels.on_root, labels.on_word], LENGTHS.max()
+        self.farthest = LENGTHS.max()
         self.classes = distance_classes(np.r_[1 : 2 * self.farthest + 2, 0], np.array(self.farthest + 1))
-        self.pair.resize(3 * self.label_width)
-        self.label_scores.resize(in_blocks(self.labels))
+        self.pairs.resize(FLOAT_ROWS * 3 * self.label_width)
+        self.label_scores.resize(FLOAT_ROWS * in_blocks(self.labels))
 
     cdef int load(self, int n, const float* vectors) except -1 nogil:
         cdef int head, i
@@ -97,8 +102,8 @@ cdef class Scorer:
         cdef int head
         for head in range(first, first + in_blocks(last + 1 - first)):
             self.arcs[head] = self.distances[self.class_of(head, m)]
-        add_product(self.vector_of(m) + self.arc_modifier, self.arc_width, &self.keys[first], self.stride,
-                    last + 1 - first, &self.arcs[first])
+        add_product(self.vector_of(m) + self.arc_modifier, 1, self.arc_width, &self.keys[first],
+                    self.stride, last + 1 - first, &self.arcs[first])
 
     cdef inline float arc(self, int head) noexcept nogil:
         """For the word that was scored last."""
@@ -114,17 +119,32 @@ cdef class Scorer:
             total += first[i] * second[i] * third[i]
         return bounded(total)
 
+    cdef void label_all(self, const int* tree, int* labels) noexcept nogil:
+        cdef int m = 1, row, padded = in_blocks(self.labels)
+        while m <= self.n:
+            self.score_labels(&tree[m], m, min(<int>FLOAT_ROWS, self.n + 1 - m))
+            for row in range(min(<int>FLOAT_ROWS, self.n + 1 - m)):
+                labels[m + row] = place_of_largest(&self.label_scores[row * padded], self.labels)
+            m += FLOAT_ROWS
+
     cdef int best_label(self, int head, int m) noexcept nogil:
-        """Leaves all the scores in `label_scores`. A label stands only where the treebank had it."""
-        cdef const float* own = self.vector_of(m) + self.label_modifier
-        cdef const float* other = self.vector_of(head) + self.label_head
-        cdef float* scores = self.label_scores.data()
-        cdef int width = self.label_width, padded = self.label_scores.size(), best = 0, i
-        for i in range(width):
-            self.pair[i], self.pair[width + i], self.pair[2 * width + i] = own[i], other[i], own[i] * other[i]
-        memcpy(scores, &self.label_distances[self.class_of(head, m) * padded], padded * sizeof(float))
-        add_product(self.pair.data(), 3 * width, self.label_weights.data(), padded, self.labels, scores)
-        for i in range(self.labels):
-            scores[i] = bounded(scores[i]) if self.allowed[head != 0][i] else 2 * FORBIDDEN
-            best = i if scores[i] > scores[best] else best
-        return best
+        """Leaves all the scores in `label_scores`."""
+        self.score_labels(&head, m, 1)
+        return place_of_largest(self.label_scores.data(), self.labels)
+
+    cdef void score_labels(self, const int* heads, int first, int count) noexcept nogil:
+        """For `count` words from `first` on, under these heads."""
+        cdef int width = self.label_width, padded = in_blocks(self.labels), row, i
+        cdef const float* own
+        cdef const float* other
+        cdef float* pair
+        for row in range(count):
+            own = self.vector_of(first + row) + self.label_modifier
+            other, pair = self.vector_of(heads[row]) + self.label_head, &self.pairs[row * 3 * width]
+            for i in range(width):
+                pair[i], pair[width + i], pair[2 * width + i] = own[i], other[i], own[i] * other[i]
+            memcpy(&self.label_scores[row * padded],
+                   &self.label_distances[self.class_of(heads[row], first + row) * padded],
+                   padded * sizeof(float))
+        add_product(self.pairs.data(), count, 3 * width, self.label_weights.data(), padded, self.labels,
+                    self.label_scores.data())

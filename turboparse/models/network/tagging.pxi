@@ -3,8 +3,6 @@
 cdef enum:
     ABREAST = 8  # words
 
-cdef float AGREEMENT = 1e3  # what a tag gains for each value that it shares with the input
-
 
 @cython.final
 cdef class TagChooser:
@@ -14,7 +12,7 @@ cdef class TagChooser:
     # Tags are sorted by their number of pieces, so that the processor foresees the end of each sum.
     cdef vector[int] sizes, pieces  # by tag; of one tag after another
     cdef vector[vector[string]] values  # by tag, and place in `columns`
-    cdef vector[vector[uint32_t]] hashes  # of the same
+    cdef vector[int32_t] hashes  # of the same, in one row
     cdef int width
 
     def __init__(self, tags):
@@ -27,7 +25,7 @@ cdef class TagChooser:
         self.columns, self.width = tags.columns, tags.width
         self.sizes, self.pieces = list(map(len, pieces)), [piece for own in pieces for piece in own]
         self.values = [[value.encode() for value in own] for own in values]
-        self.hashes = [list(map(text_hash, own)) for own in values]
+        self.hashes = np.array([text_hash(value) for own in values for value in own], np.uint32).view(np.int32)
 
     def tagged(self, list sentences, const float[:, ::1] vectors not None, places):
         """The sentences at these places. Given values stay, and the others agree as far as a tag can."""
@@ -52,56 +50,42 @@ cdef class TagChooser:
         self, const Words* words, const float* vectors, size_t stride, string& block, vector[int]& starts
     ) except -1 nogil:
         cdef const Field* written[COLUMNS]
-        cdef bint[COLUMNS] filled, stays
-        cdef int count = self.columns.size(), place, word, tag, lane
-        cdef vector[Field] found = vector[Field](count * words.count)
-        cdef vector[float] scores = vector[float](ABREAST * self.width)  # [piece, word]
-        cdef vector[float] totals = vector[float](ABREAST * self.sizes.size())  # [tag, word]
-        cdef const string* value
+        cdef bint[COLUMNS] filled
+        cdef bint is_tagged = False
+        cdef int count = self.columns.size(), first = 0, lanes, lane, place, word
+        cdef Tags tags = Tags(
+            self.sizes.size(), count, self.sizes.data(), self.pieces.data(), self.hashes.data())
+        cdef vector[Field] found = vector[Field](count * words.count)  # [place, word]; NULL until it is known
+        cdef vector[float] scores = vector[float](ABREAST * self.width)  # [piece, lane]
+        cdef vector[int32_t] given = vector[int32_t](ABREAST * count)  # [place, lane]
+        cdef int32_t[ABREAST] best
+        cdef Field value
+        cdef const string* chosen
         for place in range(COLUMNS):
             written[place] = NULL
-            filled[place] = False
         for place in range(count):
-            written[self.columns[place]] = &found[place * words.count]
+            written[self.columns[place]], filled[place] = &found[place * words.count], False
             for word in range(words.count):
                 filled[place] |= not is_blank(field(words, word, self.columns[place]))
-        for word in range(words.count):
-            if word % ABREAST == 0:
-                for lane in range(min(<int>ABREAST, words.count - word)):
-                    for place in range(self.width):
-                        scores[ABREAST * place + lane] = vectors[(word + lane) * stride + place]
-                sum_pieces(
-                    scores.data(), self.pieces.data(), self.sizes.data(), self.sizes.size(), totals.data())
-            for place in range(count):
-                # Once one word has features, another's blank is a value.
-                stays[place] = filled[place] and (
-                    not is_blank(field(words, word, self.columns[place]))
-                    or (self.columns[place] == FEATS and filled[0]))
-            tag = self.best_tag(words, word, &totals[word % ABREAST], stays)
-            for place in range(count):
-                value = &self.values[tag][place]
-                found[place * words.count + word] = (
-                    field(words, word, self.columns[place]) if stays[place]
-                    else Field(value.data(), value.size()))
-        rewrite(words, written, True, block, starts)
-
-    cdef int best_tag(
-        self, const Words* words, int word, const float* totals, const bint* stays
-    ) noexcept nogil:
-        cdef int[COLUMNS] places
-        cdef uint32_t[COLUMNS] given
-        cdef int count = 0, best = 0, tag, place
-        cdef float score, top = 0
-        cdef Field value
-        for place in range(<int>self.columns.size()):
-            if stays[place]:
+            is_tagged |= filled[place]
+            for word in range(words.count if filled[place] else 0):
                 value = field(words, word, self.columns[place])
-                places[count], given[count] = place, <uint32_t>hash_bytes(value.text, value.size)
-                count += 1
-        for tag in range(<int>self.sizes.size()):
-            score = totals[ABREAST * tag]
-            for place in range(count):
-                score += AGREEMENT * (self.hashes[tag][places[place]] == given[place])
-            if not tag or score > top:
-                best, top = tag, score
-        return best
+                # Once one word has features, another's blank is a value.
+                if not is_blank(value) or (self.columns[place] == FEATS and filled[0]):
+                    found[place * words.count + word] = value
+        while first < words.count:
+            lanes = min(<int>ABREAST, words.count - first)
+            for lane in range(lanes):
+                for place in range(self.width):
+                    scores[ABREAST * place + lane] = vectors[(first + lane) * stride + place]
+                for place in range(count):
+                    value = found[place * words.count + first + lane]
+                    given[ABREAST * place + lane] = hash_bytes(value.text, value.size) if value.text else 0
+            choose_tags(&tags, scores.data(), given.data() if is_tagged else NULL, best)
+            for lane in range(lanes):
+                for place in range(count):
+                    chosen, word = &self.values[best[lane]][place], place * words.count + first + lane
+                    if found[word].text == NULL:
+                        found[word] = Field(chosen.data(), chosen.size())
+            first += ABREAST
+        rewrite(words, written, True, block, starts)

@@ -61,9 +61,9 @@ cdef class TreeFinder:
                 certified += self.find_tree() == OPTIMAL
                 if self.is_simplified():
                     too_long.push_back(number)
-                for m in range(1, self.scorer.n + 1):
-                    self.labels[m] = self.scorer.best_label(self.tree[m], m)
-                    self.chances[m - 1] = self.chance(m) if probabilities else 0
+                self.scorer.label_all(self.tree.data(), self.labels.data())
+                for m in range(1, self.scorer.n + 1 if probabilities else 0):
+                    self.chances[m - 1] = self.chance(m)
                 self.write(run.words[number], self.tree.data(), probabilities, blocks[number], starts[number])
         return [
             (<Sentence>sentences[number]).derive(blocks[number], starts[number])
@@ -278,7 +278,7 @@ cdef class TreeFinder:
         for m in range(1, self.scorer.n + 1):
             best = self.scorer.best_label(self.tree[m], m)
             label = self.labels[m]
-            total += UNSEEN_LABEL if label < 0 else max(scores[label] - scores[best], UNSEEN_LABEL)
+            total += UNSEEN_LABEL if label < 0 else max(bounded(scores[label] - scores[best]), UNSEEN_LABEL)
         return total
 
     cdef int write(
