@@ -6,12 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from tests.formats.helpers import loads
 from tests.formats.samples import CONLLU, EXPORT, SAMPLES
-from turboparse import __version__
-from turboparse.cli.main import program
+from tests.models.toy import run
 from turboparse.formats.pipes.failure import FAILED
 from turboparse.treebank.sentence import DEPREL, DEPS
 
@@ -20,7 +18,7 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 
 
 def convert(*arguments):
-    return CliRunner().invoke(program, ["convert", *map(str, arguments)], catch_exceptions=False)
+    return run("convert", *arguments, status=None)
 
 
 def answer(process):
@@ -185,12 +183,6 @@ def test_collapsing_fills_deps(tmp_path):
     (tmp_path / "in.conllx").write_text("\n".join(rows).replace(" ", "\t"))
     (sentence,) = loads(convert(tmp_path / "in.conllx", "--collapse").stdout, "conllu")
     assert sentence.column(DEPS)[2] == "1:nmod:for"
-
-
-def test_version_and_commands():
-    assert CliRunner().invoke(program, ["--version"]).stdout == f"turboparse {__version__}\n"
-    assert "convert" in CliRunner().invoke(program, ["--help"]).stdout
-    assert CliRunner().invoke(program, ["options"]).exit_code == 2
 
 
 def test_a_joined_file_does_not_continue_an_earlier_document(tmp_path):

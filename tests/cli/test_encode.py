@@ -4,18 +4,14 @@ import re
 from tempfile import NamedTemporaryFile
 
 import pytest
-from click.testing import CliRunner
 
-from turboparse.cli.main import program
+from tests.models import toy
 
 
 def run(*arguments, text=None, status=0):
     with NamedTemporaryFile("w", encoding="utf-8") as file:
         print(text, end="", file=file, flush=True)
-        arguments += (file.name,) if text else ()
-        result = CliRunner().invoke(program, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.stderr
-    return result
+        return toy.run(*arguments, *[file.name] * bool(text), status=status)
 
 
 def without_comments(text):

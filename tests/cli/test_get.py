@@ -7,10 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import turboparse
-from turboparse.cli.main import program
+from tests.models.toy import run
 from turboparse.models import shelf
 from turboparse.tools.get.training import divide
 from turboparse.treebank import catalogue
@@ -53,20 +52,17 @@ def mirror(tmp_path, monkeypatch):
         server.files, server.asked, server.promised = {}, [], None
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         server.serve = lambda name, body: server.files.update({f"/UD_{name}/archive/r2.16.tar.gz": body})
-        server.get = lambda *words: run("get", *words, "--mirror", f"http://127.0.0.1:{server.server_port}/")
+        address = f"http://127.0.0.1:{server.server_port}/"
+        server.get = lambda *words: run("get", *words, "--mirror", address, status=None)
         yield server
         server.shutdown()
-
-
-def run(*arguments):
-    return CliRunner().invoke(program, arguments, catch_exceptions=False)
 
 
 def test_from_a_code_to_a_parse(mirror, tmp_path):
     files = {"de_gsd-ud-train.conllu": TRAIN, "de_gsd-ud-test.conllu": TEST}
     mirror.serve("German-GSD", archive(CREDITS | files))
-    unknown = run("parse", "-m", "de", str(EXAMPLES / "test.conllu"))
-    assert (unknown.exit_code, mirror.asked) == (1, [])
+    unknown = run("parse", "-m", "de", EXAMPLES / "test.conllu", status=1)
+    assert mirror.asked == []
     assert "`turboparse get de`" in unknown.stderr
 
     first = mirror.get("de")
@@ -74,7 +70,7 @@ def test_from_a_code_to_a_parse(mirror, tmp_path):
         assert said in first.stderr
     assert "warning" not in first.stderr
     (tmp_path / "de").mkdir()
-    assert run("parse", "-m", "de", "--retag", str(EXAMPLES / "test.conllu"), "-o", "a.conllu").exit_code == 0
+    run("parse", "-m", "de", "--retag", EXAMPLES / "test.conllu", "-o", "a.conllu")
     las = turboparse.evaluate(EXAMPLES / "test.conllu", "a.conllu")["LAS"]
     assert las > 50
     assert first.stdout.splitlines()[-1].split()[-1] == f"{las:.2f}"
@@ -82,7 +78,7 @@ def test_from_a_code_to_a_parse(mirror, tmp_path):
     again = mirror.get("German-GSD")
     assert (again.stdout, len(mirror.asked)) == (first.stdout, 1)
     assert "up to date" in again.stderr
-    assert [line.split()[1] for line in run("get", "--list").stdout.splitlines() if "stored" in line] == [
+    assert [line.split()[1] for line in mirror.get("--list").stdout.splitlines() if "stored" in line] == [
         "German-GSD"
     ]
 

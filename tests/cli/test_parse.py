@@ -183,7 +183,7 @@ def test_refusals(parse, model, gold):
         (["--until", "tag"], "no tagger"),
         (["--probabilities", "--to", "conllx"], "no room for probabilities"),
         (["--resume"], "needs --out-dir"),
-        (["--scheduler", "127.0.0.1"], "needs --out-dir"),
+        (["--scheduler", "inproc://none"], "needs --out-dir"),
         (["-o", model("given")], "would overwrite"),
     ]:
         assert message in parse("given", gold[:1], *options, status=1).stderr
