@@ -19,18 +19,21 @@ from turboparse.formats.pipes.work import shared
 from turboparse.query.search import Line, Search, check_modes
 from turboparse.query.syntax import Text
 
-TAG, SHIELD = re.compile(r"-[A-Z]{3,4}-"), "\0"  # No argument can hold the second.
+TAG = re.compile(r"-[A-Z]{3,4}-")
+SHIELD = "\ufdd0"  # a noncharacter, which stands before such an argument while click reads it
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unshielded, value))
+    return value.removeprefix(SHIELD) if isinstance(value, str) else value
 
 
 class Grep(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A pattern that starts with -NONE- or -LRB- is no option."""
-        at = next((at for at, arg in enumerate(args) if TAG.match(arg)), None)
-        if at is not None and args[at - 1 : at] not in (["-f"], ["-o"], ["--file"], ["--output"]):
-            args[at] = SHIELD + args[at]
-        rest = super().parse_args(ctx, args)
-        ctx.params["pattern"] = ctx.params["pattern"] and ctx.params["pattern"].removeprefix(SHIELD)
-        ctx.params["files"] = tuple(path.removeprefix(SHIELD) for path in ctx.params["files"])
+        rest = super().parse_args(ctx, [SHIELD + arg if TAG.match(arg) else arg for arg in args])
+        ctx.params = {name: _unshielded(value) for name, value in ctx.params.items()}
         return rest
 
     def invoke(self, ctx: click.Context) -> Any:
