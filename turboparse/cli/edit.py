@@ -1,14 +1,12 @@
 """`turboparse edit`."""
 
-from dataclasses import replace
-
 import click
 
 from turboparse import formats
 from turboparse.cli import options, reports
 from turboparse.cli.command import INPUT, define
 from turboparse.cli.options import Reading, option
-from turboparse.cli.querying import converts, heads_option, write_results
+from turboparse.cli.querying import converts, heads_option, with_job, write_results
 from turboparse.formats.pipes.work import shared
 from turboparse.query.rewriting import Rewriting
 from turboparse.query.syntax import Text
@@ -48,7 +46,7 @@ def command(
     rewriting = Rewriting(text, graphs)
     reader = shared(read(files, lenient=destination.skip), threads)
     rewriting.viewer.choose_heads(reader, heads)
-    destination = replace(destination, job=f"edit {text.content!r} {graphs} {heads}")
+    destination = with_job(destination, f"edit {text.content!r}", rewriting.viewer)
     rewriting.verbatim = not (converts(reader, destination) or destination.format)
     write_results(reader, rewriting.work(), destination, threads)
     rewriting.report()

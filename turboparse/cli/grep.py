@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -13,7 +12,7 @@ from turboparse import formats
 from turboparse.cli import options, reports
 from turboparse.cli.command import INPUT, Command
 from turboparse.cli.options import Reading, option
-from turboparse.cli.querying import heads_option, write_results
+from turboparse.cli.querying import heads_option, with_job, write_results
 from turboparse.formats.pipes.destination import check_name
 from turboparse.formats.pipes.work import shared
 from turboparse.query.search import Line, Search, check_modes
@@ -106,8 +105,8 @@ def command(
     elif count:
         rows = [[search.count(reader, threads, destination.skip)]]
     else:
-        job = f"grep {text.content!r} {sorted(settings.items())} {heads}"
-        write_results(reader, search.work(), replace(destination, job=job), threads)
+        job = f"grep {text.content!r} {sorted(settings.items())}"
+        write_results(reader, search.work(), with_job(destination, job, search.viewer), threads)
         return
     lines = ("\t".join(" ".join(str(cell).split()) for cell in row) + "\n" for row in rows)
     reports.print_report(lines, destination.path)

@@ -1,9 +1,12 @@
 """What `grep` and `edit` share."""
 
+from dataclasses import replace
+
 from turboparse import formats
 from turboparse.cli.command import INPUT
 from turboparse.cli.options import option
 from turboparse.formats.pipes.work import Work
+from turboparse.query.pattern import Viewer
 
 # heads: str | None
 heads_option = option(
@@ -12,6 +15,11 @@ heads_option = option(
     metavar="auto|collins|penn2malt|negra|edge|learn|FILE",
     help="The head rules for Tregex's <# and its kin. Default: auto.",
 )
+
+
+def with_job(destination: formats.Destination, job: str, viewer: Viewer) -> formats.Destination:
+    """For --resume. The head rules count by their text, since their file may have been edited."""
+    return replace(destination, job=f"{job} {viewer.graphs} {viewer.head_rules and viewer.head_rules.text!r}")
 
 
 def converts(reader: formats.Reader, destination: formats.Destination) -> bool:
