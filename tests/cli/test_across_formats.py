@@ -74,7 +74,9 @@ def test_subsets_and_parts_of_lines():
 
 def test_exclude_reads_plain_text_and_ignores_the_style_of_quotes():
     trees = save("a.mrg", "(S (`` ``) (VB Go) ('' ''))\n(S (VB Stay))\n")
-    assert run("convert", trees, "--exclude", save("b.txt", "“Go”\n")).stdout == "(S (VB Stay))\n"
+    for options in [], ["--from", "brackets"]:
+        result = run("convert", trees, *options, "--exclude", save("b.txt", "“Go”\n"))
+        assert result.stdout == "(S (VB Stay))\n" and "b.txt: reading this as a sentence" in result.stderr
 
 
 def test_a_document_does_not_open_in_the_next_file():

@@ -1,5 +1,6 @@
 """`turboparse convert`."""
 
+import logging
 import os
 import re
 import zlib
@@ -7,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -22,9 +23,6 @@ from turboparse.tools.convert import Conversion, convert_files
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
-
-if TYPE_CHECKING:
-    from turboparse.tools.subset import Subset
 
 
 def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -> list[range] | None:
@@ -66,26 +64,20 @@ def dependency_step(reader: formats.Reader, heads: str) -> tuple[Callable[[Tree]
 PLAIN_FORMATS = {suffix: name for name in ("lines", "tokens") for suffix in FORMATS[name].suffixes}
 
 
-def subset_of(
-    read: Reading, exclude: tuple[str, ...], unique: bool, sample: int | None, seed: int
-) -> "Subset":
-    from turboparse.tools.subset import Subset, texts_of
-
-    def items(path: str) -> formats.Reader:
-        """Its format need not be the input's, but if it cannot be recognised it is."""
+def read_excluded(read: Reading, path: str) -> formats.Reader:
+    """In its own format if that is recognised, or else in the input's, or else as its suffix says."""
+    for attempt in read.other, read:
         try:
-            (reader := read.other(path)).peek()
-        except InputError:
-            if not os.path.isfile(path):
+            (reader := attempt(path)).peek()
+            return reader
+        except InputError as error:
+            if not os.path.isfile(path):  # A pipe cannot be read again.
                 raise
-            if read.from_ is None and read.columns is None:
-                if not (plain := PLAIN_FORMATS.get(split_name(path)[1])):
-                    raise
-                return read._replace(from_=plain)(path)
-            return read(path)
-        return reader
-
-    return Subset(texts_of(chain(*map(items, exclude))) if exclude else None, unique, sample, seed)
+            fault = error
+    if not (plain := PLAIN_FORMATS.get(split_name(path)[1])):
+        raise fault
+    logging.getLogger("turboparse").info(f"{path}: reading this as a sentence a line")
+    return formats.read(path, plain, read.encoding)
 
 
 def collapsing_step() -> Callable[[formats.Item], Sentence]:
@@ -168,7 +160,10 @@ def command(
         conversion.further.append(collapsing_step())
     job = f"convert {sorted(changes.items())} {heads} {zlib.crc32(rules.encode())} {collapse}"
     if exclude or unique or sample is not None:
-        conversion.subset = subset = subset_of(read, exclude, unique, sample, seed)
+        from turboparse.tools.subset import Subset, texts_of
+
+        texts = texts_of(chain(*(read_excluded(read, path) for path in exclude))) if exclude else None
+        conversion.subset = subset = Subset(texts, unique, sample, seed)
         job += f" {subset.signature()}"
     run, destination = partial(convert_files, conversion, threads=threads), replace(destination, job=job)
     if scheduler:
