@@ -49,6 +49,12 @@ GROUPS = {
 COMMANDS = [name for group in GROUPS.values() for name in group]
 # No command reads what these write.
 REPORTS = ("stats", "validate", "draw", "diff", "eval", "info", "get")
+BRITISH = {
+    "distill": "distil",
+    "tokenize": "tokenise",
+    "analyzer": "analyser",
+    "delexicalized": "delexicalised",
+}
 
 
 def module_of(command: str) -> str:
@@ -134,10 +140,19 @@ def log_to_stderr() -> Callable[[], None]:
     return lambda: logger.removeHandler(handler)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "token_normalize_func": lambda name: BRITISH.get(name, name),
+    },
+)
 @click.version_option(__version__, prog_name="turboparse", message="%(prog)s %(version)s")
 def program() -> None:
     """Convert, parse and score treebanks, in pipes.
+
+    Commands and options may also be spelt the American way.
 
     \b
     Example:
