@@ -20,3 +20,9 @@ def test_american_spellings(toy):
         assert american == british
     words = "parse", "-m", "en", toy / "dev.conllu", "--until"
     assert run(*words, "tokenize").stdout == run(*words, "tokenise").stdout != ""
+
+
+def test_every_command_with_head_rules_takes_auto(toy):
+    for command in ["encode"], ["grep", "NP <# NN"], ["edit", "-e", "NP=n <# NN ; relabel n NX"]:
+        default = run(*command, toy / "dev.mrg").stdout
+        assert run(*command, toy / "dev.mrg", "--heads", "auto").stdout == default != ""

@@ -20,7 +20,7 @@ def parse_weights(ctx: click.Context, param: click.Parameter, text: str | None) 
 
 @define
 @click.argument("files", nargs=-1, required=True, metavar="FILE FILE...", type=INPUT)
-@option("--weights", metavar="W,W,…", callback=parse_weights, help="One for each file (default 1).")
+@option("--weights", metavar="W,W,…", callback=parse_weights, help="One for each file. Default: 1 each.")
 @option(
     "--nbest", type=click.IntRange(1, MAX_CANDIDATES), metavar="K", help="Write the K best labelled trees."
 )

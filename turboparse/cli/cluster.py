@@ -13,9 +13,9 @@ from turboparse.formats.pipes.destination import check_name
 
 @define
 @options.files
-@option("--classes", type=click.IntRange(2, 4096), default=256, metavar="N", help="How many (default 256).")
+@option("--classes", type=click.IntRange(2, 4096), default=256, metavar="N", help="How many. Default: 256.")
 @option(
-    "--min-count", type=click.IntRange(1), default=2, metavar="N", help="Leave out rarer words (default 2)."
+    "--min-count", type=click.IntRange(1), default=2, metavar="N", help="Leave out rarer words. Default: 2."
 )
 @options.reading
 @options.output

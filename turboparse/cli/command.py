@@ -20,6 +20,13 @@ class Option(click.Option):
         super().__init__(*arguments, **settings)
         self.group = group
 
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
+        """A range is worth showing only if it has an upper end."""
+        extra = super().get_help_extra(ctx)
+        if getattr(self.type, "max", None) is None:
+            extra.pop("range", None)
+        return extra
+
 
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:

@@ -88,9 +88,6 @@ def collapsing_step() -> Callable[[formats.Item], Sentence]:
 
 @define
 @options.files
-@options.reading
-@options.writing(corpora=True)
-@options.scheduler
 @option("--strip-traces", is_flag=True, help="Remove empty elements and the phrases that they empty.")
 @option("--strip-functions", is_flag=True, help="Cut function tags and indices from categories.")
 @option("--root", metavar="LABEL", help="Give each tree this top bracket; '' is an unlabelled one.")
@@ -110,19 +107,16 @@ def collapsing_step() -> Callable[[formats.Item], Sentence]:
     type=INPUT,
     multiple=True,
     metavar="FILE",
-    help="Leave out the sentences whose text is in this file.",
+    help="Leave out the sentences whose text is in this file. Repeatable.",
 )
 @option("--unique", is_flag=True, help="Keep only the first of the sentences that have the same words.")
 @option("--sample", type=click.IntRange(0), metavar="N", help="Keep N sentences at random, in their order.")
-@option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Choose another sample. Default: 1.")
-@option(
-    "--heads",
-    type=INPUT,
-    metavar="auto|ud|collins|penn2malt|negra|edge|learn|FILE",
-    help="Turn constituent trees into a plain dependency treebank with these head rules. "
-    "`ud` gives Universal Dependencies, for English.",
-)
+@options.seed("Choose another sample.")
+@options.heads("Turn constituent trees into plain dependency trees; `ud` gives English UD.", "ud")
 @option("--collapse", is_flag=True, help="Fill DEPS with collapsed and propagated dependencies.")
+@options.reading
+@options.writing(corpora=True)
+@options.scheduler
 @options.threads
 @options.quiet
 def command(
@@ -140,7 +134,7 @@ def command(
     threads: int,
     **changes: Any,
 ) -> None:
-    """Change a treebank's format, and normalise it.
+    """Change a treebank's format, normalise it, or filter it.
 
     \b
     Examples:

@@ -57,8 +57,8 @@ def command(
 
 def _common(*readers: formats.Reader) -> str:
     """A format for the sentences of both."""
-    names = {reader.format for reader in readers} - {None}
-    format = formats.FORMATS[next(iter(sorted(map(str, names))), "conllu")]
+    names = sorted({reader.format for reader in readers if reader.format})
+    format = formats.FORMATS[names[0] if names else "conllu"]
     if len(names) == 1 and format.writable and format.name not in ("tagged", "tokens", "conllup"):
         return format.name
     return "export" if format.kind == "tree" else "conllu"

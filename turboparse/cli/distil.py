@@ -34,8 +34,7 @@ from turboparse.cli.progress import step_bars
     "--size",
     type=click.Choice(["small", "medium", "large"]),
     default="medium",
-    show_default=True,
-    help="A larger network is more accurate, and slower.",
+    help="A larger network is more accurate, and slower. Default: medium.",
 )
 @option(
     "--epochs", type=click.IntRange(1), metavar="N", help="Passes over all the data. Default: by its size."
@@ -43,13 +42,13 @@ from turboparse.cli.progress import step_bars
 @option(
     "--answers",
     type=click.Path(file_okay=False),
-    metavar="FOLDER",
+    metavar="DIR",
     help="Keep the teacher's answers here, for other runs on the same text.",
 )
 @option("--lexicon", type=INPUT, metavar="FILE", multiple=True, help="As for `train`. Repeatable.")
 @options.device("Where the teacher runs and the network learns.", default="cpu")
 @options.reading
-@options.threads
+@options.learning_threads
 @options.quiet
 def command(files: tuple[str, ...], read: Reading, **given: Any) -> None:
     """Learn a small, fast network from a treebank and a teacher's parses of more text.

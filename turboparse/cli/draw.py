@@ -23,7 +23,12 @@ OTHER_IMAGES = (".png", ".pdf", ".jpg", ".jpeg", ".eps")
 
 @define
 @options.files
-@option("--to", "medium", type=click.Choice(["text", *RENDERERS]), help="The kind of picture (default text).")
+@option(
+    "--to",
+    "medium",
+    type=click.Choice(["text", *RENDERERS]),
+    help="The kind of picture. Default: by the name after -o, or else text.",
+)
 @option("--gold", type=INPUT, metavar="FILE", help="Mark the differences from this file.")
 @option("--errors-only", is_flag=True, help="With --gold, skip the sentences that have no difference.")
 @option("--pairs", is_flag=True, help="Mark the differences in what `diff --pairs` writes.")

@@ -4,7 +4,7 @@ import click
 
 from turboparse import formats
 from turboparse.cli import options
-from turboparse.cli.command import INPUT, OUTPUT, define
+from turboparse.cli.command import OUTPUT, define
 from turboparse.cli.options import Reading, option
 from turboparse.cli.progress import stream_progress
 from turboparse.errors import TurboparseError
@@ -25,19 +25,15 @@ from turboparse.treebank.sentence import Sentence
     help="The first three are for trees, the rest for graphs. Default: delta for brackets, direct for "
     "formats that allow gaps, dfs for graphs.",
 )
-@option(
-    "--heads",
-    type=INPUT,
-    metavar="collins|penn2malt|negra|edge|learn|FILE",
-    help="Head rules for trees. Default: the built-in rules that fit, or else learn.",
-)
+@options.heads("Head rules for trees. Default: auto, the built-in rules that fit, or else learn.")
 @option("--save-heads", type=OUTPUT, metavar="FILE", help="Write the head rules here, for --heads.")
 @option("--strict", is_flag=True, help="Order each head's modifiers strictly, as in a binarised tree.")
 @option("--keep-functions", is_flag=True, help="Keep function tags, and let a model learn edge labels.")
 @option(
     "--trim",
     type=click.Choice(schemes.TRIMS),
-    help="Restore a graph's surplus edges from labels (radical) or learned cues (conservative).",
+    help="Restore a graph's surplus edges from labels (radical) or learned cues (conservative). "
+    "Default: none.",
 )
 @options.reading
 @options.writing(CONLL_FORMATS)
@@ -71,7 +67,7 @@ def command(
         reader.preview(),
         reader.format,
         scheme=scheme,
-        heads=heads,
+        heads=None if heads == "auto" else heads,
         strict=strict,
         functions=keep_functions,
         trim=trim,

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from turboparse import formats
 from turboparse.cli import options, reports
 from turboparse.cli.command import INPUT, define
 from turboparse.cli.options import Reading, option
@@ -45,14 +44,14 @@ from turboparse.metrics.parameters import PROGRAMS
     type=click.IntRange(100, 100_000),
     default=10_000,
     metavar="N",
-    help="Bootstrap resamples for --against (default 10000).",
+    help="Bootstrap resamples for --against. Default: 10000.",
 )
-@option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Seed for --against (default 1).")
+@options.seed("Choose other resamples.")
 @reports.json_option
 @options.reading
 @option(
     "--gold-from",
-    type=click.Choice(list(formats.FORMATS)),
+    type=click.Choice(options.READABLE),
     metavar="FORMAT",
     help="The format of GOLD, if --from is for the system only.",
 )

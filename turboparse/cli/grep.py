@@ -64,8 +64,14 @@ class Grep(Command):
     "--by", multiple=True, metavar="KEY", help="Count the matches by this key, such as V.lemma. Repeatable."
 )
 @option("--concordance", is_flag=True, help="Print each match on a line, between the words around it.")
-@option("--context", type=click.IntRange(0), default=7, metavar="N", help="Words on each side. Default: 7.")
-@option("--marks/--no-marks", default=True, help="Note the matches in each sentence, for draw. Default: on.")
+@option(
+    "--context",
+    type=click.IntRange(0),
+    default=7,
+    metavar="N",
+    help="Words on each side in a concordance. Default: 7.",
+)
+@option("--no-marks", is_flag=True, help="Do not note the matches in each sentence, for `draw`.")
 @reports.graphs_option
 @heads_option
 @options.reading
@@ -79,6 +85,7 @@ def command(
     count: bool,
     concordance: bool,
     context: int,
+    no_marks: bool,
     heads: str | None,
     read: Reading,
     destination: formats.Destination,
@@ -94,7 +101,8 @@ def command(
     """
     check_modes(count, settings["by"], concordance, settings["invert"])
     text = Text(pattern or "", "pattern") if pattern_file is None else Text.of_file(pattern_file)
-    search, reader = Search(text, **settings), shared(read(files, lenient=destination.skip), threads)
+    search = Search(text, marks=not no_marks, **settings)
+    reader = shared(read(files, lenient=destination.skip), threads)
     search.prepare(reader, heads, destination.chosen_format(lambda: reader.format or "conllu"))
     rows: Iterable[Iterable[object]]
     if settings["by"]:
@@ -105,7 +113,7 @@ def command(
     elif count:
         rows = [[search.count(reader, threads, destination.skip)]]
     else:
-        job = f"grep {text.content!r} {sorted(settings.items())}"
+        job = f"grep {text.content!r} {search.invert} {search.marks}"
         write_results(reader, search.work(), with_job(destination, job, search.viewer), threads)
         return
     lines = ("\t".join(" ".join(str(cell).split()) for cell in row) + "\n" for row in rows)

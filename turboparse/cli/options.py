@@ -111,6 +111,16 @@ def _destination(
     return formats.Destination(output, out_dir, to, resume, skip=on_error == "skip", skipped=skipped)
 
 
+def to(choices: Sequence[str] = ()) -> Decorator:  # to
+    """Any format that can be written, or one of these."""
+    return option(
+        "--to",
+        type=click.Choice(choices or [name for name, format in FORMATS.items() if format.writable]),
+        metavar="FORMAT",
+        help=f"Output format: {', '.join(choices) or 'tsv, or any input format but alpino'}.",
+    )
+
+
 def writing(choices: Sequence[str] = (), corpora: bool = False) -> Decorator:
     """`destination`, in any format or one of these. With `corpora`, also the options for long runs."""
     choices = [*dict.fromkeys([*choices, *DATA_FORMATS])] if choices else ()
@@ -118,12 +128,7 @@ def writing(choices: Sequence[str] = (), corpora: bool = False) -> Decorator:
         _bundle,
         "destination",
         _destination,
-        to=option(
-            "--to",
-            type=click.Choice(choices or [name for name, format in FORMATS.items() if format.writable]),
-            metavar="FORMAT",
-            help=f"Output format: {', '.join(choices) or 'tsv, or any input format but alpino'}.",
-        ),
+        to=to(choices),
         output=option(
             "-o",
             "--output",
@@ -163,16 +168,22 @@ scheduler = option(
     "--scheduler", metavar="ADDRESS", help="With --out-dir, share the files out on this dask cluster."
 )
 
+
+def _threads(promise: str) -> Decorator:
+    return option(
+        "-j",
+        "--threads",
+        type=click.IntRange(0, 1024),
+        default=1,
+        metavar="N",
+        callback=lambda ctx, param, threads: thread_count(threads),
+        help=f"Use N cores, or 0 for all. Default: 1. {promise}",
+    )
+
+
 # threads: int
-threads = option(
-    "-j",
-    "--threads",
-    type=click.IntRange(0, 1024),
-    default=1,
-    metavar="N",
-    callback=lambda ctx, param, threads: thread_count(threads),
-    help="Use N threads, or 0 for one a core. The output does not depend on it.",
-)
+threads = _threads("The output does not depend on it.")
+learning_threads = _threads("Only a network's weights depend on it.")
 
 # No parameter.
 quiet = option(
@@ -194,9 +205,7 @@ def _check_model_output(ctx: click.Context, param: click.Parameter, path: str) -
 
 def learning(function: Callable[..., Any]) -> Callable[..., Any]:  # output, dev, seed
     for decorator in (
-        option(
-            "--seed", type=int, default=1, show_default=True, metavar="N", help="Seeds all that is random."
-        ),
+        option("--seed", type=int, default=1, metavar="N", help="Seeds all that is random. Default: 1."),
         option("--dev", type=INPUT, metavar="FILE", help="Held-out data, which chooses the best epochs."),
         option(
             "-o",
@@ -215,4 +224,15 @@ def learning(function: Callable[..., Any]) -> Callable[..., Any]:  # output, dev
 def device(help: str, **settings: Any) -> Decorator:  # device
     return option(
         "--device", type=click.Choice(["cpu", "cuda", "mps"]), help=f"{help} Default: cpu.", **settings
+    )
+
+
+def seed(help: str) -> Decorator:  # seed
+    return option("--seed", type=click.IntRange(0), default=1, metavar="N", help=f"{help} Default: 1.")
+
+
+def heads(help: str, *more: str) -> Decorator:  # heads
+    names = "auto", *more, "collins", "penn2malt", "negra", "edge", "learn"
+    return option(
+        "--heads", type=INPUT, metavar="RULES", help=f"{help} RULES is {', '.join(names)} or a file."
     )

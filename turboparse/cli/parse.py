@@ -34,7 +34,7 @@ def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None)
     "path",
     type=INPUT,
     metavar="MODEL",
-    help="A model file, or `en` for the built-in English model, which is also the default for English input.",
+    help="A model file, or a name that `get` has stored. Default for English: the built-in `en`.",
 )
 @option("--retag", is_flag=True, help="Predict tags and lemmas even where the input has them.")
 @option(

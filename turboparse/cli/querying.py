@@ -3,18 +3,12 @@
 from dataclasses import replace
 
 from turboparse import formats
-from turboparse.cli.command import INPUT
-from turboparse.cli.options import option
+from turboparse.cli import options
 from turboparse.formats.pipes.work import Work
 from turboparse.query.pattern import Viewer
 
 # heads: str | None
-heads_option = option(
-    "--heads",
-    type=INPUT,
-    metavar="auto|collins|penn2malt|negra|edge|learn|FILE",
-    help="The head rules for Tregex's <# and its kin. Default: auto.",
-)
+heads_option = options.heads("The head rules for Tregex's <# and its kin. Default: auto.")
 
 
 def with_job(destination: formats.Destination, job: str, viewer: Viewer) -> formats.Destination:

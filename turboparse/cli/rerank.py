@@ -108,11 +108,11 @@ def rerank(
 )
 @option("--listed", is_flag=True, help="Only choose among the listed trees; do not recombine them.")
 @option("--nbest", type=click.IntRange(1, MAX_CANDIDATES), metavar="K", help="Write the K best trees.")
-@option("--clusters", type=INPUT, metavar="FILE", help="--train: word clusters, as a `paths` file.")
+@option("--clusters", type=INPUT, metavar="FILE", help="--train: Brown clusters, as `cluster` writes them.")
 @option("--epochs", type=click.IntRange(1), metavar="N", help="--train: passes over the lists.")
-@option("--seed", type=int, metavar="N", help="--train: seeds all that is random (default 1).")
+@option("--seed", type=int, metavar="N", help="--train: seeds all that is random. Default: 1.")
 @options.reading
-@option("--to", type=click.Choice(PARSE_FORMATS), metavar="FORMAT", help="Output format.")
+@options.to(PARSE_FORMATS)
 @options.output
 @options.threads
 @options.quiet

@@ -1,7 +1,6 @@
 """`turboparse select`."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -15,9 +14,9 @@ from turboparse.combine.selection import Filters, Selector
 from turboparse.errors import InputError
 
 
-def limit(name: str, help: str) -> Callable[[Any], Any]:
+def limit(name: str, help: str) -> options.Decorator:
     default = getattr(Filters, name.replace("-", "_"))
-    return click.option(f"--{name}", type=click.IntRange(0), metavar="N", help=f"{help} (default {default}).")
+    return option(f"--{name}", type=click.IntRange(0), metavar="N", help=f"{help}. Default: {default}.")
 
 
 def check_pattern(ctx: click.Context, param: click.Parameter, pattern: str | None) -> str | None:
@@ -41,7 +40,7 @@ def check_pattern(ctx: click.Context, param: click.Parameter, pattern: str | Non
     "--verb",
     metavar="REGEX",
     callback=check_pattern,
-    help=f"How the UPOS or XPOS of some word must begin (default {Filters.verb}).",
+    help=f"How the UPOS or XPOS of some word must begin. Default: {Filters.verb}.",
 )
 @option("--no-filters", is_flag=True, help="Ask only for agreement and unique functions.")
 @options.reading

@@ -7,7 +7,6 @@ import click
 from turboparse.cli import options
 from turboparse.cli.command import OUTPUT, define
 from turboparse.cli.options import Reading, option
-from turboparse.formats.table import FORMATS
 from turboparse.tools.split import UNITS, split
 from turboparse.tools.split.shares import USUAL_PARTS
 
@@ -17,23 +16,20 @@ from turboparse.tools.split.shares import USUAL_PARTS
 @option("--out-dir", type=OUTPUT, required=True, metavar="DIR", help="Write one file here for each part.")
 @option("--parts", metavar="NAME=SHARE,…", help=f"The parts and their shares. Default: {USUAL_PARTS}.")
 @option("--folds", type=int, metavar="K", help="Make K equal parts instead, called fold1, fold2…")
-@option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Choose another split. Default: 1.")
+@options.seed("Choose another split.")
 @option(
     "--by",
     type=click.Choice(UNITS),
     default="document",
     help="What stays whole. Default: each document that begins with `# newdoc`.",
 )
-@option(
-    "--to",
-    type=click.Choice([name for name, format in FORMATS.items() if format.writable]),
-    metavar="FORMAT",
-    help="Output format. Default: the input's.",
-)
 @options.reading
+@options.to()
 @options.quiet
 def command(files: tuple[str, ...], read: Reading, out_dir: str, **choices: Any) -> None:
     """Split a treebank into parts or folds, at random, with its documents whole.
+
+    The parts have the input's format, unless --to names another.
 
     \b
     Examples:

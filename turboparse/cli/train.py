@@ -24,7 +24,7 @@ from turboparse.models.parser.decoders import DECODER_NAMES
     "--shrink", type=click.IntRange(0), default=0, metavar="N", help="Halve the tables of weights N times."
 )
 @options.reading
-@options.threads
+@options.learning_threads
 @options.quiet
 @option(
     "--lexicon",
@@ -56,14 +56,15 @@ from turboparse.models.parser.decoders import DECODER_NAMES
 @option(
     "--clusters",
     type=INPUT,
-    metavar="PATHS",
-    help="Brown clusters, for the tagger and the parser.",
+    metavar="FILE",
+    help="Brown clusters, as `cluster` writes them, for the tagger and the parser.",
     group="Tagger",
 )
 @option(
     "--preset",
     type=click.Choice(["basic", "standard", "full"]),
-    help="Score arcs; also siblings and grandparents; or every part that is cheap for the decoder.",
+    help="Score arcs; also siblings and grandparents; or every part that is cheap for the decoder. "
+    "Default: standard.",
     group="Parser",
 )
 @option(
