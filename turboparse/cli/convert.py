@@ -65,17 +65,16 @@ PLAIN_FORMATS = {suffix: name for name in ("lines", "tokens") for suffix in FORM
 
 
 def read_excluded(read: Reading, path: str) -> formats.Reader:
-    """In its own format if that is recognised, or else in the input's, or else as its suffix says."""
-    for attempt in read.other, read:
-        try:
-            (reader := attempt(path)).peek()
-            return reader
-        except InputError as error:
-            if not os.path.isfile(path):  # A pipe cannot be read again.
-                raise
-            fault = error
-    if not (plain := PLAIN_FORMATS.get(split_name(path)[1])):
-        raise fault
+    """A format that is not recognised is the input's if that needed naming too, or else the suffix's."""
+    try:
+        (reader := read.other(path)).peek()
+        return reader
+    except InputError:
+        if not os.path.isfile(path):  # A pipe cannot be read again.
+            raise
+    plain = PLAIN_FORMATS.get(split_name(path)[1])
+    if not plain or read.columns or read.from_ in ("tagged", "tokens", "lines", "text"):
+        return read(path)
     logging.getLogger("turboparse").info(f"{path}: reading this as a sentence a line")
     return formats.read(path, plain, read.encoding)
 
