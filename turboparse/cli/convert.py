@@ -1,5 +1,6 @@
 """`turboparse convert`."""
 
+import logging
 import os
 import re
 import zlib
@@ -7,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -22,9 +23,6 @@ from turboparse.tools.convert import Conversion, convert_files
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
-
-if TYPE_CHECKING:
-    from turboparse.tools.subset import Subset
 
 
 def parse_ranges(ctx: click.Context, param: click.Parameter, text: str | None) -> list[range] | None:
@@ -66,26 +64,19 @@ def dependency_step(reader: formats.Reader, heads: str) -> tuple[Callable[[Tree]
 PLAIN_FORMATS = {suffix: name for name in ("lines", "tokens") for suffix in FORMATS[name].suffixes}
 
 
-def subset_of(
-    read: Reading, exclude: tuple[str, ...], unique: bool, sample: int | None, seed: int
-) -> "Subset":
-    from turboparse.tools.subset import Subset, texts_of
-
-    def items(path: str) -> formats.Reader:
-        """Its format need not be the input's, but if it cannot be recognised it is."""
-        try:
-            (reader := read.other(path)).peek()
-        except InputError:
-            if not os.path.isfile(path):
-                raise
-            if read.from_ is None and read.columns is None:
-                if not (plain := PLAIN_FORMATS.get(split_name(path)[1])):
-                    raise
-                return read._replace(from_=plain)(path)
-            return read(path)
+def read_excluded(read: Reading, path: str) -> formats.Reader:
+    """A format that is not recognised is the input's if that needed naming too, or else the suffix's."""
+    try:
+        (reader := read.other(path)).peek()
         return reader
-
-    return Subset(texts_of(chain(*map(items, exclude))) if exclude else None, unique, sample, seed)
+    except InputError:
+        if not os.path.isfile(path):  # A pipe cannot be read again.
+            raise
+    plain = PLAIN_FORMATS.get(split_name(path)[1])
+    if not plain or read.columns or read.from_ in ("tagged", "tokens", "lines", "text"):
+        return read(path)
+    logging.getLogger("turboparse").info(f"{path}: reading this as a sentence a line")
+    return formats.read(path, plain, read.encoding)
 
 
 def collapsing_step() -> Callable[[formats.Item], Sentence]:
@@ -96,9 +87,6 @@ def collapsing_step() -> Callable[[formats.Item], Sentence]:
 
 @define
 @options.files
-@options.reading
-@options.writing(corpora=True)
-@options.scheduler
 @option("--strip-traces", is_flag=True, help="Remove empty elements and the phrases that they empty.")
 @option("--strip-functions", is_flag=True, help="Cut function tags and indices from categories.")
 @option("--root", metavar="LABEL", help="Give each tree this top bracket; '' is an unlabelled one.")
@@ -118,19 +106,16 @@ def collapsing_step() -> Callable[[formats.Item], Sentence]:
     type=INPUT,
     multiple=True,
     metavar="FILE",
-    help="Leave out the sentences whose text is in this file.",
+    help="Leave out the sentences whose text is in this file. Repeatable.",
 )
 @option("--unique", is_flag=True, help="Keep only the first of the sentences that have the same words.")
 @option("--sample", type=click.IntRange(0), metavar="N", help="Keep N sentences at random, in their order.")
-@option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Choose another sample. Default: 1.")
-@option(
-    "--heads",
-    type=INPUT,
-    metavar="auto|ud|collins|penn2malt|negra|edge|learn|FILE",
-    help="Turn constituent trees into a plain dependency treebank with these head rules. "
-    "`ud` gives Universal Dependencies, for English.",
-)
+@options.seed("Choose another sample.")
+@options.heads("Turn constituent trees into plain dependency trees; `ud` gives English UD.", "ud")
 @option("--collapse", is_flag=True, help="Fill DEPS with collapsed and propagated dependencies.")
+@options.reading
+@options.writing(corpora=True)
+@options.scheduler
 @options.threads
 @options.quiet
 def command(
@@ -148,7 +133,7 @@ def command(
     threads: int,
     **changes: Any,
 ) -> None:
-    """Change a treebank's format, and normalise it.
+    """Change a treebank's format, normalise it, or filter it.
 
     \b
     Examples:
@@ -168,7 +153,10 @@ def command(
         conversion.further.append(collapsing_step())
     job = f"convert {sorted(changes.items())} {heads} {zlib.crc32(rules.encode())} {collapse}"
     if exclude or unique or sample is not None:
-        conversion.subset = subset = subset_of(read, exclude, unique, sample, seed)
+        from turboparse.tools.subset import Subset, texts_of
+
+        texts = texts_of(chain(*(read_excluded(read, path) for path in exclude))) if exclude else None
+        conversion.subset = subset = Subset(texts, unique, sample, seed)
         job += f" {subset.signature()}"
     run, destination = partial(convert_files, conversion, threads=threads), replace(destination, job=job)
     if scheduler:

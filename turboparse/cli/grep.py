@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -13,24 +12,27 @@ from turboparse import formats
 from turboparse.cli import options, reports
 from turboparse.cli.command import INPUT, Command
 from turboparse.cli.options import Reading, option
-from turboparse.cli.querying import heads_option, write_results
+from turboparse.cli.querying import heads_option, with_job, write_results
 from turboparse.formats.pipes.destination import check_name
 from turboparse.formats.pipes.work import shared
 from turboparse.query.search import Line, Search, check_modes
 from turboparse.query.syntax import Text
 
-TAG, SHIELD = re.compile(r"-[A-Z]{3,4}-"), "\0"  # No argument can hold the second.
+TAG = re.compile(r"-[A-Z]{3,4}-")
+SHIELD = "\ufdd0"  # a noncharacter, which stands before such an argument while click reads it
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unshielded, value))
+    return value.removeprefix(SHIELD) if isinstance(value, str) else value
 
 
 class Grep(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A pattern that starts with -NONE- or -LRB- is no option."""
-        at = next((at for at, arg in enumerate(args) if TAG.match(arg)), None)
-        if at is not None and args[at - 1 : at] not in (["-f"], ["-o"], ["--file"], ["--output"]):
-            args[at] = SHIELD + args[at]
-        rest = super().parse_args(ctx, args)
-        ctx.params["pattern"] = ctx.params["pattern"] and ctx.params["pattern"].removeprefix(SHIELD)
-        ctx.params["files"] = tuple(path.removeprefix(SHIELD) for path in ctx.params["files"])
+        rest = super().parse_args(ctx, [SHIELD + arg if TAG.match(arg) else arg for arg in args])
+        ctx.params = {name: _unshielded(value) for name, value in ctx.params.items()}
         return rest
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -62,8 +64,14 @@ class Grep(Command):
     "--by", multiple=True, metavar="KEY", help="Count the matches by this key, such as V.lemma. Repeatable."
 )
 @option("--concordance", is_flag=True, help="Print each match on a line, between the words around it.")
-@option("--context", type=click.IntRange(0), default=7, metavar="N", help="Words on each side. Default: 7.")
-@option("--marks/--no-marks", default=True, help="Note the matches in each sentence, for draw. Default: on.")
+@option(
+    "--context",
+    type=click.IntRange(0),
+    default=7,
+    metavar="N",
+    help="Words on each side in a concordance. Default: 7.",
+)
+@option("--no-marks", is_flag=True, help="Do not note the matches in each sentence, for `draw`.")
 @reports.graphs_option
 @heads_option
 @options.reading
@@ -77,6 +85,7 @@ def command(
     count: bool,
     concordance: bool,
     context: int,
+    no_marks: bool,
     heads: str | None,
     read: Reading,
     destination: formats.Destination,
@@ -92,7 +101,8 @@ def command(
     """
     check_modes(count, settings["by"], concordance, settings["invert"])
     text = Text(pattern or "", "pattern") if pattern_file is None else Text.of_file(pattern_file)
-    search, reader = Search(text, **settings), shared(read(files, lenient=destination.skip), threads)
+    search = Search(text, marks=not no_marks, **settings)
+    reader = shared(read(files, lenient=destination.skip), threads)
     search.prepare(reader, heads, destination.chosen_format(lambda: reader.format or "conllu"))
     rows: Iterable[Iterable[object]]
     if settings["by"]:
@@ -103,8 +113,8 @@ def command(
     elif count:
         rows = [[search.count(reader, threads, destination.skip)]]
     else:
-        job = f"grep {text.content!r} {sorted(settings.items())} {heads}"
-        write_results(reader, search.work(), replace(destination, job=job), threads)
+        job = f"grep {text.content!r} {search.invert} {search.marks}"
+        write_results(reader, search.work(), with_job(destination, job, search.viewer), threads)
         return
     lines = ("\t".join(" ".join(str(cell).split()) for cell in row) + "\n" for row in rows)
     reports.print_report(lines, destination.path)
