@@ -4,14 +4,10 @@ Keeping the bytes makes CoNLL-U lossless, and lets kernels read and rewrite colu
 """
 
 cimport cython
-from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport uint64_t
-from libc.string cimport memchr, memcpy
-from libcpp.string cimport to_string
 from libcpp.string_view cimport string_view
 
 from turboparse.treebank.fields cimport next_part
-from turboparse.treebank.texts cimport append_text, decoded, encoded, next_line, number
+from turboparse.treebank.texts cimport decoded, encoded, next_line, number
 
 from turboparse.errors import InputError
 from turboparse.treebank.notebook import picture
@@ -19,76 +15,9 @@ from turboparse.treebank.notebook import picture
 COLUMN_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 # MISC items that `encode` and `parse` keep beside the arcs; `parse` drops those that it is given.
 ANALYSIS_PREFIX = "TP:"
-cdef str BLANK = "_"
 
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
-
-
-cdef inline uint64_t tabs_among_eight(const char* text) noexcept nogil:
-    """Bit i says whether byte i is a tab. The processor must be little-endian."""
-    cdef uint64_t word, low_bits = 0x7F7F7F7F7F7F7F7FULL
-    memcpy(&word, text, 8)
-    word ^= 0x0909090909090909ULL
-    word = ~(((word & low_bits) + low_bits) | word | low_bits)  # the top bit of each byte that is 0
-    return word * 0x0002040810204081ULL >> 56
-
-
-cdef inline const char* line_end(const char* start, const char* end) noexcept nogil:
-    return <const char*>memchr(start, c"\n", end - start)
-
-
-cdef bint is_range_or_empty_node(const char* text, int size) noexcept nogil:
-    cdef int mark = 0
-    while mark < size and c"0" <= text[mark] <= c"9":
-        mark += 1
-    if mark == size or number(Field(text + mark + 1, size - mark - 1)) < 1:
-        return False
-    return number(Field(text, mark)) >= (1 if text[mark] == c"-" else 0) and text[mark] in b"-."
-
-
-cdef bint scan_line(const char* text, int start, int end, int* count, vector[int]& starts) except -1 nogil:
-    """Whether text[start:end] is a range, an empty node or the next word, whose offsets are then added."""
-    cdef size_t before = starts.size()
-    cdef int i, size, following, at = start, latest = start
-    cdef uint64_t tabs
-    cdef bint empty = False
-    if end - start < COLUMNS:
-        return False
-    starts.push_back(start)
-    while at < end and starts.size() <= before + COLUMNS:
-        size, tabs = min(end - at, 64), 0
-        for i in range((size - 1) >> 3):
-            tabs |= tabs_among_eight(text + at + 8 * i) << 8 * i
-        # The last eight overlap those before, so as not to read past the line.
-        tabs |= tabs_among_eight(text + at + size - 8) >> (-size & 7) << ((size - 1) & ~7)
-        while tabs:
-            following = at + lowest_bit(tabs) + 1
-            empty |= following == latest + 1
-            starts.push_back(following)
-            latest, tabs = following, tabs & (tabs - 1)
-        at += size
-    cdef bint has_fields = starts.size() == before + COLUMNS and not empty and latest < end
-    size = starts[before + 1] - 1 - start if has_fields else 0
-    if number(Field(text + start, size)) != count[0] + 1:
-        starts.resize(before)
-        return has_fields and is_range_or_empty_node(text + start, size)
-    starts.push_back(end + 1)
-    count[0] += 1
-    return True
-
-
-cdef str fault_of(bytes line, int expected_id):
-    """Why `scan_line` refused a line."""
-    fields = line.decode(errors="replace").split("\t")
-    if len(fields) != COLUMNS:
-        columns = f"{len(fields)} column{'s' * (len(fields) > 1)}"
-        return f"the line has {columns}, expected 10; columns are separated by tabs"
-    if "" in fields:
-        return f"{COLUMN_NAMES[fields.index('')]} is empty; write _ for no value"
-    remedy = "a blank line must separate sentences" if fields[0] == "1" else "words are numbered 1, 2, 3…"
-    return f"ID is {fields[0][:40]!r}, expected {expected_id}; {remedy}"
+include "scanning.pxi"
+include "writing.pxi"
 
 
 cdef int line_breaks(bytes block) except -1:
@@ -98,41 +27,6 @@ cdef int line_breaks(bytes block) except -1:
         next_line(&rest)
         count += 1
     return count
-
-
-def numbered_rows(columns, comments=()):
-    """Comment lines, then a line for each row of these columns, numbered from 1."""
-    cdef list table = [one if type(one) is list else list(one) for one in columns], column
-    cdef Py_ssize_t count = len(table[0]) if table else 0, row, size = 0
-    cdef vector[Field] cells = vector[Field](count * len(table))
-    cdef Field* cell = cells.data()
-    cdef string text, name
-    for column in table:
-        if len(column) != count:
-            raise ValueError("each column needs one value a word")
-        for row in range(count):
-            # Most cells are blank.
-            cell[0] = Field(b"_", 1) if column[row] is BLANK else encoded(column[row])
-            size, cell = size + cell.size + 1, cell + 1
-    for comment in comments:
-        append_text(text, comment)
-        text.push_back(c"\n")
-    cdef Py_ssize_t start = text.size()
-    text.resize(start + size + 12 * count)
-    cdef char* out = &text[0] + start
-    for row in range(count):
-        name = to_string(row + 1)
-        memcpy(out, name.data(), name.size())
-        out += name.size()
-        for start in range(len(table)):
-            cell = &cells[start * count + row]
-            out[0], out[1] = c"\t", cell.text[0]
-            if cell.size > 1:
-                memcpy(out + 1, cell.text, cell.size)
-            out += cell.size + 1
-        out[0] = c"\n"
-        out += 1
-    return text.data()[:out - text.data()]
 
 
 @cython.final
@@ -210,13 +104,8 @@ cdef class Sentence:
         """One column over the words: no ranges, no empty nodes."""
         if not 0 <= column < COLUMNS:
             raise IndexError(f"there is no column {column}")
-        cdef Field value
         cdef int word
-        values = []
-        for word in range(self.words.count):
-            value = field(&self.words, word, column)
-            values.append(PyUnicode_DecodeUTF8(value.text, value.size, NULL))
-        return values
+        return [decoded(field(&self.words, word, column)) for word in range(self.words.count)]
 
     def has(self, int column):
         """Whether any word has a value in this column."""
@@ -358,63 +247,3 @@ cdef Sentence with_line(Sentence sentence, int offset, bytes line):
     for at in range(<int>starts.size()):
         starts[at] += size
     return sentence.derive(block, starts)
-
-
-cdef inline char* copy_between(const char* start, const char* end, bint keep_empty_nodes,
-                               char* out) noexcept nogil:
-    """Copy the lines between two words: comments, ranges and perhaps empty nodes."""
-    cdef const char* stop
-    cdef const char* after_digits
-    while start < end:
-        stop = line_end(start, end) + 1
-        after_digits = start
-        while c"0" <= after_digits[0] <= c"9":
-            after_digits += 1
-        if keep_empty_nodes or after_digits[0] != c".":
-            memcpy(out, start, stop - start)
-            out += stop - start
-        start = stop
-    return out
-
-
-cdef int rewrite(
-    const Words* words, const Field** columns, bint keep_empty_nodes, string& block, vector[int]& starts
-) except -1 nogil:
-    """Write the sentence again with columns[c][word] in column c, wherever columns[c] is not NULL."""
-    cdef int word, column, run_end, kept, shift, copied = 0
-    cdef size_t room = words.size
-    cdef const int* old
-    cdef int* new
-    for column in range(COLUMNS):
-        if columns[column] != NULL:
-            for word in range(words.count):
-                room += columns[column][word].size
-    block.resize(room)
-    starts.resize(words.count * (COLUMNS + 1))
-    cdef char* base = &block[0]
-    cdef char* out = base
-    for word in range(words.count):
-        old, new = words.starts + word * (COLUMNS + 1), starts.data() + word * (COLUMNS + 1)
-        out = copy_between(words.text + copied, words.text + old[0], keep_empty_nodes, out)
-        column = 0
-        while column < COLUMNS:
-            if columns[column] != NULL:
-                new[column] = out - base
-                memcpy(out, columns[column][word].text, columns[column][word].size)
-                out += columns[column][word].size + 1
-                (out - 1)[0] = c"\t"
-                column += 1
-                continue
-            run_end = column + 1
-            while run_end < COLUMNS and columns[run_end] == NULL:
-                run_end += 1
-            shift = out - base - old[column]
-            for kept in range(column, run_end):
-                new[kept] = old[kept] + shift
-            memcpy(out, words.text + old[column], old[run_end] - old[column])
-            out += old[run_end] - old[column]
-            column = run_end
-        (out - 1)[0] = c"\n"
-        new[COLUMNS], copied = out - base, old[COLUMNS]
-    out = copy_between(words.text + copied, words.text + words.size, keep_empty_nodes, out)
-    block.resize(out - base)
