@@ -112,6 +112,7 @@ def test_a_tree_is_a_graph_unless_the_graph_is_known_to_be_empty():
     [
         (CONLLU.replace("\t", "    "), None, "in:3: the line has 1 column, expected 10; .* tabs"),
         (CONLLU.replace("\n\n", "\n"), None, "in:10: ID is '1', expected 6; a blank line"),
+        (CONLLU.replace("\n3\t", "\n03\t"), None, "in:6: ID is '03', expected 3"),
         (CONLLU.replace("POS\t_", "POS\t"), None, "in:5: FEATS is empty"),
         (CONLLU.replace("\n", "\r"), None, "in:1: .*only LF or CRLF"),
         (CONLLU.encode("utf-16"), None, "in:1: .*--encoding"),

@@ -53,7 +53,7 @@ cdef bint scan_line(const char* text, int start, int end, int* count, vector[int
         at += size
     cdef bint has_fields = starts.size() == before + COLUMNS and not empty and latest < end
     size = starts[before + 1] - 1 - start if has_fields else 0
-    if number(Field(text + start, size)) != count[0] + 1:
+    if number(Field(text + start, size)) != count[0] + 1 or text[start] == c"0":
         starts.resize(before)
         return has_fields and is_range_or_empty_node(text + start, size)
     starts.push_back(end + 1)
