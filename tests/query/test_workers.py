@@ -24,6 +24,7 @@ DOCUMENTS = "".join(
 )
 SMALL = "(ROOT (NP (NN tea) (NNP New York)))\n"
 TREES = (TREE + SMALL * 2) * 100
+UNTAGGED = "(S (NP The old gate) (VP creaked))\n"
 INDENTED = TREES.replace(" (", "\n  (")
 GRAPH = SDP.removeprefix("#SDP 2015\n")
 OLD_GRAPH = "#20002\n1\tHe\the\tPRP\t-\t-\tARG1\n2\tran\trun\tVBD\t+\t+\t_\n\n"
@@ -83,6 +84,7 @@ CASES = {
     "bad byte": (["grep", OBJECT], DOCUMENTS + PLAIN.replace("tea", "t\udce9") + DOCUMENTS, 1),
     "bad byte skipped": (["grep", SKIP, OBJECT], DOCUMENTS + PLAIN.replace("tea", "t\udce9") + DOCUMENTS, 0),
     "open tree": (["grep", SKIP, "NP"], TREES + "(S (NP (NN a)\n" + TREES, 0),
+    "untagged": (["grep", "S"], TREES + UNTAGGED * 100 + TREES, 1),
     "numbered error": (["edit", "-e", "X=x ; delete x"], TREES + "(S (NP (X x)) (V v))\n" + TREES, 1),
     "numbered warning": (["edit", "-e", "X=x ; prune x"], TREES + "(S (X x))\n" + TREES, 0),
     "unwritable": (["grep", "--to=brackets", "S"], "(S (V 0=v))\n" * 2000 + GAPS, 1),
@@ -96,6 +98,19 @@ def test_blocks(accepted, tmp_path, case):
     expected = outcome(*arguments, path)
     assert expected[0] == status and not accepted
     assert outcome(*arguments, "-j2", path) == expected
+    assert accepted
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "status"), [(" " + UNTAGGED, 0), (UNTAGGED * 60, 1)], ids=["one", "many"]
+)
+@pytest.mark.parametrize("before", range(0, 160, 32))
+def test_leaves_of_several_words_at_the_edge_of_a_block(accepted, tmp_path, doubtful, status, before):
+    clean = "(S (N tea) (V is))\n"
+    (path := tmp_path / "input").write_text(clean * (400 + before) + (doubtful + clean) * 150 + clean * 400)
+    expected = outcome("grep", "S", path)
+    assert expected[0] == status and expected[1].count(b"\n") >= 400 + before
+    assert outcome("grep", "S", "-j2", path) == expected
     assert accepted
 
 

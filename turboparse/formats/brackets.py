@@ -11,6 +11,7 @@ from turboparse.formats.pipes.source import Source
 from turboparse.treebank.tree import Tree, Verbatim
 
 WINDOW = 100  # leaves, within which those with several words must not be the majority
+MAX_CREDIT = 25  # earlier leaves that count too; a long clean start must not excuse the rest
 
 
 def read(source: Source) -> Iterator[base.Batch]:
@@ -21,13 +22,14 @@ def read(source: Source) -> Iterator[base.Batch]:
         if len(rest) < min(next_try, limits.MAX_BYTES):
             continue
         runs, rest, line = split_trees(rest, line, at_end=False)
-        yield trees.parse(runs)
+        yield from trees.parse(runs)
+        source.is_at_rest = not rest and not trees.waiting and trees.accepted >= MAX_CREDIT
         # A huge tree is not scanned again for every chunk.
         next_try = 2 * len(rest) if len(rest) > 1 << 19 else 0
         if len(rest) > limits.MAX_BYTES:
             raise limits.too_large(source.path, line, "the tree", "look for a missing closing bracket")
-    yield trees.parse(split_trees(rest, line, at_end=True)[0])
-    yield trees.finish()
+    yield from trees.parse(split_trees(rest, line, at_end=True)[0])
+    yield trees.released()
 
 
 class _Trees:
@@ -36,9 +38,10 @@ class _Trees:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.waiting: base.Batch = []
-        self.leaves = self.spaced = 0
+        self.leaves = self.spaced = 0  # of the trees that wait
+        self.accepted = 0  # leaves of those before
 
-    def parse(self, runs: list[tuple[bytes, int]]) -> base.Batch:
+    def parse(self, runs: list[tuple[bytes, int]]) -> Iterator[base.Batch]:
         batch: base.Batch = []
         for text, line in runs:
             parser = Parser(text, self.source.path, line)
@@ -56,23 +59,22 @@ class _Trees:
             if parser.has_spellings:
                 for tree in trees:
                     unpack(tree)
-            if parser.spaced_leaves or self.waiting:
-                batch += self.judged(trees, parser)
-            else:
+            if not (parser.spaced_leaves or self.waiting):
                 batch += trees
-                self.leaves += parser.leaf_count
-        return batch
+                self.accepted += parser.leaf_count
+                continue
+            self.waiting += trees
+            self.leaves, self.spaced = self.leaves + parser.leaf_count, self.spaced + parser.spaced_leaves
+            if 2 * self.spaced <= self.leaves:
+                batch += self.released()
+            elif self.leaves >= WINDOW:
+                yield batch  # What precedes an error is still written.
+                batch = self.released()
+        yield batch
 
-    def judged(self, trees: list[Tree], parser: Parser) -> base.Batch:
-        if not self.waiting and self.leaves > WINDOW // 2:  # A long clean start must not excuse the rest.
-            self.leaves, self.spaced = WINDOW // 4, 0
-        self.waiting += trees
-        self.leaves, self.spaced = self.leaves + parser.leaf_count, self.spaced + parser.spaced_leaves
-        return [] if 2 * self.spaced > self.leaves and self.leaves < WINDOW else self.finish()
-
-    def finish(self) -> base.Batch:
+    def released(self) -> base.Batch:
         waiting, self.waiting = self.waiting, []
-        if waiting and 2 * self.spaced > self.leaves:
+        if 2 * self.spaced > self.leaves + min(self.accepted, MAX_CREDIT):
             tree = waiting[0]
             assert isinstance(tree, Tree)
             example = next(word for word in tree.words if " " in word)
@@ -80,6 +82,7 @@ class _Trees:
                 f"most leaves hold several words, such as {example[:40]!r}: the words lack tags, or have "
                 "their lemmas beside them; write each as (TAG word), with -SPACE- for a space within a word"
             )
+        self.accepted, self.leaves, self.spaced = self.accepted + self.leaves, 0, 0
         return waiting
 
 

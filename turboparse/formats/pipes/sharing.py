@@ -68,6 +68,8 @@ class Block(NamedTuple):
         source = _Given(self.start.path, self.text, self.start.line)
         source.columns, source.notes = self.columns, self.notes
         batch = [entry for part in format_named(self.format).read(source) for entry in part]
+        if not source.is_at_rest:
+            return None
         if format_named(self.format).kind == "tree":
             number_trees(batch, 0)
         dialects = set(map(_dialect, batch if self.format == "sdp" else batch[-1:]))
@@ -190,7 +192,7 @@ class _Relay(Source):
         return self._passed(self.source.records(after_last, remedy))
 
     def _passed(self, chunks: Chunks) -> Chunks:
-        at_rest = False  # whether the own reader holds nothing back
+        at_rest = False  # whether the own reader would read the next block as a worker does
         for block, attempt in self.reader.workers.attempts(self._blocks(chunks)):
             done, count, dialects = attempt or (None, 0, None)
             if done and at_rest and self.last is not None and dialects == {_dialect(self.last)}:
@@ -202,15 +204,8 @@ class _Relay(Source):
                 yield b"", block.start.line
             else:
                 yield block.text, block.start.line
-                at_rest = self._has_finished(block)
-
-    def _has_finished(self, block: Block) -> bool:
-        if self.last is None or isinstance(self.last, Fault):
-            return False
-        if self.format not in BRACKETS:
-            return not (self.format == "sdp" and _ends_in_header(block.text))
-        last_line = block.start.line + block.text.count(b"\n", 0, block.text.rfind(b"\n(") + 1)
-        return isinstance(self.last, Tree) and self.last.line == last_line and _is_closed(block.text)
+                has_read_item = self.last is not None and not isinstance(self.last, Fault)
+                at_rest = self.is_at_rest and has_read_item and not _ends_in_header(block.text)
 
     def _blocks(self, chunks: Chunks) -> Iterator[Block]:
         fields = b""
@@ -233,19 +228,14 @@ def _ends_in_header(text: bytes) -> bool:
     return b"#SDP 201" in text[-32:]
 
 
-def _is_closed(text: bytes) -> bool:
-    """Whether what follows the last unindented bracket balances."""
-    start = text.rfind(b"\n(") + 1
-    return text.count(b"(", start) <= text.count(b")", start)
-
-
 def _whole_trees(chunks: Iterable[tuple[bytes, int]]) -> Chunks:
     """Cut where a tree is likely to end. A wrong guess costs only time."""
     rest, rest_line = b"", 0
     for chunk, first in chunks:
         text, line = rest + chunk, rest_line if rest else first
-        cut = 0 if _is_closed(text) else text.rfind(b"\n(") + 1
-        text, rest = (text[:cut], text[cut:]) if cut else (text, b"")
+        last = text.rfind(b"\n(") + 1
+        is_open = text.count(b"(", last) > text.count(b")", last)
+        text, rest = (text[:last], text[last:]) if last and is_open else (text, b"")
         yield text, line
         rest_line = line + count_lines(text) if rest else 0
     if rest:

@@ -33,6 +33,8 @@ class Source:
         self.is_alone = True  # whether the run has no other file, and makes no shard
         self.lenient = False  # whether bad bytes get stand-ins, and do not raise
         self.has_bad_bytes = False
+        # A format's reader clears this while what it has read could change how it reads the next chunk.
+        self.is_at_rest = True
         self._chunks = chunks
         self._ahead: list[bytes] = []
         self.notes: set[str] = set()
