@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+import turboparse
 from tests.metrics.samples import random_tree, trees, yields
 from turboparse.errors import TurboparseError
 from turboparse.formats import read
@@ -112,3 +113,10 @@ def test_breakdowns():
         100,
     )
     assert values["label_confusion/NP -> VP"] == values["tag_confusion/N -> V"] == 1
+
+
+@pytest.mark.parametrize("formats", ["jsonl brackets", "brackets jsonl", "jsonl jsonl"])
+def test_trees_in_json_lines_are_scored_as_trees(cases, tmp_path, formats):
+    for side, format in zip(("gold", "pred"), formats.split(), strict=True):
+        turboparse.write(cases / f"22-punct-tag.{side}.mrg", tmp_path / side, to=format)
+    assert brackets(turboparse.evaluate(tmp_path / "gold", tmp_path / "pred")) == [4, 7, 6]

@@ -22,6 +22,7 @@ from turboparse.metrics.predicted_columns import answers_in_twins, from_twins
 from turboparse.metrics.punctuation import Rule
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import DEPS, HEAD, UPOS, XPOS, Sentence
+from turboparse.treebank.tree import Tree
 
 log = logging.getLogger("turboparse")
 
@@ -61,9 +62,8 @@ def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any],
         raise TurboparseError("the parameter file sets the rules; leave out --punct and --keep-functions")
     if kind == "tree":
         default = ConstituentScorer(settings.punct or "tag", settings.keep_functions)
-        return ParameterScorer(settings.parameters) if settings.parameters else default, [
-            r.trees() for r in readers
-        ]
+        trees: list[Iterable[Any]] = [reader.trees() for reader in readers]
+        return ParameterScorer(settings.parameters) if settings.parameters else default, trees
     if kind == "graph":
         if settings.punct not in (None, "none"):
             raise TurboparseError("graphs are scored with their punctuation; leave out --punct")
@@ -74,6 +74,11 @@ def prepare(readers: Sequence[Reader], settings: Settings) -> tuple[Scorer[Any],
     return scorer, [sentences, *(_answers(system, sample) for system in systems)]
 
 
+def _kind(reader: Reader) -> str:
+    """JSON Lines may also hold trees."""
+    return "tree" if isinstance(reader.peek(), Tree) else FORMATS[reader.format or "conllu"].kind
+
+
 def _is_encoded(reader: Reader) -> bool:
     first = reader.peek()
     return isinstance(first, Sentence) and first.has(HEAD) and " format=" in (first.comment("encoding") or "")
@@ -81,7 +86,7 @@ def _is_encoded(reader: Reader) -> bool:
 
 def _words(gold: Reader) -> Iterator[Sentence]:
     """Constituent trees are the gold for a tagger, which has seen no traces."""
-    if FORMATS[gold.format or "conllu"].kind != "tree":
+    if _kind(gold) != "tree":
         return gold.sentences()
     return (as_sentence(tree) for tree in map(strip_traces, gold.trees()) if tree.words)
 
@@ -112,14 +117,14 @@ def common_kind(gold: Reader, systems: Sequence[Reader], as_graphs: bool) -> str
     """The kind of analysis by which these files can be compared."""
     if gold.format is None:
         raise InputError(name_of(gold), 0, "the gold file has no sentences")
-    kind = FORMATS[gold.format].kind
+    kind = _kind(gold)
     if as_graphs and kind == "tree":
         raise TurboparseError("--graphs is for CoNLL files, but gold has constituent trees")
     if kind != "passage" and not as_graphs and all(_has_only_tags(system.peek()) for system in systems):
         return "sentence"
     kind = "graph" if as_graphs else kind
     for system in systems:
-        if system.format is None or (found := FORMATS[system.format].kind) == kind:
+        if system.format is None or (found := _kind(system)) == kind:
             continue
         first = system.peek()
         if kind == "graph" and isinstance(first, Sentence) and (as_graphs or _holds_graph(first)):
