@@ -109,6 +109,7 @@ def test_refusals_come_before_any_output(tmp_path):
         (Destination(folder=str(tmp_path / "out"), format="export"), "would both become"),
         (Destination(folder=str(tmp_path)), "would overwrite"),
         (Destination(str(tmp_path / "link")), "would overwrite"),
+        (Destination(str(tmp_path / "out"), skip=True, skipped=str(paths[0])), "would overwrite"),
     ]:
         with pytest.raises(TurboparseError, match=message):
             formats.stream(formats.read(paths), list, destination)

@@ -1,5 +1,6 @@
 import pytest
 
+import turboparse
 from tests.metrics.samples import trees
 from turboparse.errors import TurboparseError
 from turboparse.formats import read
@@ -147,3 +148,9 @@ def test_equal_words_are_not_transitive_and_equals_of_deleted_phrases_go(scorer)
     rules = scorer("EQ_WORD a b\nEQ_WORD b c\nDELETE_LABEL TOP\nEQ_LABEL TOP S1")
     scores = rules.score(trees("(S1 (S (N a)))") * 2, trees("(S (N b))") + trees("(S (N c))"))
     assert (scores["error_sentences"], scores["F1"]) == (1, 100)
+
+
+def test_the_layout_excludes_further_reports(possessive):
+    for further in {"breakdown": True}, {"against": possessive[0]}:
+        with pytest.raises(TurboparseError, match="has no place"):
+            turboparse.evaluate(*possessive, evalb=True, **further)

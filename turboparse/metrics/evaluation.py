@@ -34,6 +34,8 @@ def evaluation(
     """The readers are of gold, the system, and perhaps another system to test it against."""
     if prm_dialect and not prm:
         raise TurboparseError("--prm-dialect needs --prm")
+    if evalb and (breakdown or readers[2:]):
+        raise TurboparseError("EVALB's layout has no place for --breakdown or --against")
     if punct not in (None, "tag", "form", "none"):
         raise TurboparseError(f"--punct must be one of tag, form, none, not {punct!r}")
     parameters = read_parameters(os.fspath(prm), prm_dialect) if prm else None

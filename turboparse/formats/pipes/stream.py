@@ -119,7 +119,8 @@ def plan(reader: Reader, destination: Destination, default_format: DefaultFormat
         return None if name == shard.format else name
 
     shards = {} if destination.folder is None else plan_shards(reader.paths, destination.folder, new_format)
-    refuse_overwriting(reader.paths, shards.values() or [destination.path])
+    outputs: list[str | None] = [*shards.values()] or [destination.path]
+    refuse_overwriting(reader.paths, [*outputs, *filter(None, [destination.skipped])])
     if destination.folder is None:
         return [Planned(reader, destination.path, None)]
     job = destination.job, destination.format, destination.skip, reader.settings
