@@ -54,6 +54,12 @@ def parse_records(
     return batch
 
 
+def parse_lines(chunk: bytes, first: int, parse: Callable[[bytes, int], Item]) -> Batch:
+    """Parse each line that is not blank."""
+    lines = enumerate(chunk.split(b"\n"), first)
+    return parse_records([(text, line) for line, text in lines if text.strip()], parse)
+
+
 class Writer:
     """Turns the items of one file into bytes, in order."""
 

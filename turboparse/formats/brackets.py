@@ -87,7 +87,7 @@ class _Trees:
 
 
 def continuous(tree: Tree, details: list[bytes] | None = None) -> bytes:
-    text = render(as_spelt(tree) if tree.escaped or tree.packed else tree, False, details)
+    text = render(as_spelt(tree), False, details)
     if text is None:
         remedy = "write it --to discbracket, export or tiger, or use `convert --raise-crossing`"
         raise tree.error(f"{tree.name()} has crossing branches, which brackets cannot express; {remedy}")

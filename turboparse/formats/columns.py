@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from turboparse.formats import base
 from turboparse.formats.lines import split_blocks
 from turboparse.formats.pipes.source import Source
-from turboparse.treebank.sentence import numbered_rows
 
 
 def read_blocks(source: Source, parse: Callable[[str, bytes, int], base.Item]) -> Iterator[base.Batch]:
@@ -18,8 +17,3 @@ def read_blocks(source: Source, parse: Callable[[str, bytes, int], base.Item]) -
 
 def is_filled(column: Sequence[str]) -> bool:
     return column.count("_") < len(column)
-
-
-def render_rows(columns: Sequence[Sequence[str]], comments: Sequence[str] = ()) -> bytes:
-    """Comment lines, rows numbered from 1, and the closing blank line."""
-    return numbered_rows(columns, comments) + b"\n"

@@ -21,8 +21,7 @@ def sentence_name(number: int, known_as: str | None) -> str:
 
 def at_place(item: Item) -> str:
     """To follow its name in a message about another file. Empty if it came from no file."""
-    place = item.error("")
-    return f" at {place.path}:{place.line}" if place.path and place.line else ""
+    return f" at {item.path}:{item.line}" if item.path and item.line else ""
 
 
 def ends_before(file: str, name: str) -> str:

@@ -44,10 +44,10 @@ def detect(source: Source, or_text: bool = False) -> str | None:
     next(source.text(), None)
     if not text.strip() and len(text) <= LOOK_AHEAD:
         return None
-    line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
-    cause = "the format is not recognised; name it with --from, as tagged, tokens, lines and text need"
     if text.startswith("doc_id\tsent_id\t"):
         return "tsv"
+    line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+    cause = "the format is not recognised; name it with --from, as tagged, tokens, lines and text need"
     if re.match(r"\s*\[\s*\{", text):
         cause = "this is one JSON list; `jq -c '.[]'` gives its objects a line each, as jsonl needs"
     if "\t" in text.strip().partition("\n")[0]:

@@ -22,8 +22,7 @@ ESCAPED_TAG, DISCODOP_TAG = b"($#LRB#", b"($["  # STTS has the tag $(, which dis
 
 def read(source: Source) -> Iterator[base.Batch]:
     for chunk, first in source.lines():
-        lines = [(text + b"\n", line) for line, text in enumerate(chunk.split(b"\n"), first) if text.strip()]
-        yield base.parse_records(lines, partial(_parse, source.path), separator=b"")
+        yield base.parse_lines(chunk, first, partial(_parse, source.path))
 
 
 def _parse(path: str, text: bytes, line: int) -> Tree:
@@ -68,5 +67,5 @@ class Writer(base.Writer):
     def render(self, item: base.Item) -> bytes:
         tree = as_tree(item)
         comments = "".join(f"\t{comment}" for comment in tree.comments)
-        text = render(as_spelt(tree) if tree.escaped or tree.packed else tree, True) or b""
+        text = render(as_spelt(tree), True) or b""
         return b"%b%b\n" % (text.replace(ESCAPED_TAG, DISCODOP_TAG), comments.encode())

@@ -12,9 +12,8 @@ from turboparse.treebank.tree import Tree
 
 # What a file or document says once, such as the rules that `encode` has learnt.
 OPENING = re.compile(rb"(?m)^# ?(newdoc|newpar|meta::|global\.|encoding_rules)(?:(?<=[:.])|\b).*\n")
-NEW_DOCUMENT = (
-    rb"# *newdoc(?:[ _]id)? *(?:= *(.*?) *)?\n((?:#.*\n)*)"  # with its id, and the comments after it
-)
+# With its id, and the comments after it.
+NEW_DOCUMENT = rb"# *newdoc(?:[ _]id)? *(?:= *(.*?) *)?\n((?:#.*\n)*)"
 
 
 def left_out_unless(wanted: Callable[[Item], object], batch: Batch) -> Batch:
@@ -68,17 +67,10 @@ class Documents:
     def follow(self, batch: Batch) -> None:
         self._fields = {}
         for entry in batch:
-            at = (
-                entry.error
-                if isinstance(entry, Fault)
-                else entry.sentence
-                if isinstance(entry, Graph)
-                else entry
-            )
+            at = entry.error if isinstance(entry, Fault) else entry
             if (fields := document_fields(_comments(entry))) is None:  # A document ends with its file.
-                fields = (
-                    self.place.fields if at.path == self.place.path and at.line >= self.place.line else b""
-                )
+                is_same_file = at.path == self.place.path and at.line >= self.place.line
+                fields = self.place.fields if is_same_file else b""
             self.place, self._fields[id(entry)] = Place(at.path, at.line, fields), fields
 
     def fields(self, item: Item) -> bytes:
@@ -92,8 +84,7 @@ def kept_apart(batches: Iterable[Batch]) -> Iterator[Batch]:
         for place, entry in enumerate(batch):
             if isinstance(entry, Fault):
                 continue
-            at = entry.sentence if isinstance(entry, Graph) else entry
-            starts_file, path, line = at.path != path or at.line < line, at.path, at.line
+            starts_file, path, line = entry.path != path or entry.line < line, entry.path, entry.line
             if starts_file or not is_open:
                 opens = document_fields(_comments(entry)) is not None
                 if is_open and not opens:
@@ -130,7 +121,7 @@ class Openings:
         keys = {key for key, _ in own}
         keys |= {b"newpar", b"meta::"} if b"newdoc" in keys else set()
         if own or self.waiting:
-            path = (entry.error if isinstance(entry, Fault) else entry.error("")).path
+            path = (entry.error if isinstance(entry, Fault) else entry).path
             if path and path != self.path:  # A document ends with its file.
                 self.path, keys = path, keys | {b"newdoc", b"newpar", b"meta::"}
         self.waiting = [(key, line) for key, line in self.waiting if key not in keys]

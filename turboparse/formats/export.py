@@ -6,9 +6,9 @@ from functools import partial
 
 from turboparse.errors import InputError
 from turboparse.formats import base
-from turboparse.formats.kinds import as_tree
+from turboparse.formats.kinds import as_tree, require_words
 from turboparse.formats.lines import ExportRows, count_lines, export_rows
-from turboparse.formats.nodes import VIRTUAL_ROOT, checked, require_words
+from turboparse.formats.nodes import VIRTUAL_ROOT, checked
 from turboparse.formats.pipes.source import Source
 from turboparse.treebank.normalise import set_root
 from turboparse.treebank.tree import Tree

@@ -24,10 +24,15 @@ def as_sentence(item: Item) -> Sentence:
     return words_of_tree(item, {})
 
 
-def words_of_tree(tree: Tree, further: dict[int, list[str]]) -> Sentence:
-    """With these further columns."""
+def require_words(tree: Tree) -> Tree:
     if not tree.words:
         raise tree.error(f"{tree.name()} has no words, which only brackets and discbracket can express")
+    return tree
+
+
+def words_of_tree(tree: Tree, further: dict[int, list[str]]) -> Sentence:
+    """With these further columns."""
+    require_words(tree)
     columns = {FORM: tree.words, **further}
     for column, values in (LEMMA, tree.lemmas), (XPOS, tree.labels[: len(tree)]), (FEATS, tree.morphology):
         if values is not None:

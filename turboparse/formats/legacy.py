@@ -9,7 +9,6 @@ from importlib import import_module
 from typing import NamedTuple
 
 from turboparse.formats import base
-from turboparse.formats.columns import render_rows
 from turboparse.formats.kinds import as_graph, as_sentence, has_predicate_columns, tags
 from turboparse.formats.lines import Arguments, Table
 from turboparse.treebank.graph import Graph
@@ -89,7 +88,7 @@ class Writer(base.Writer):
                 graph = as_graph(sentence)
             native = Native(layout.name, b"", [["_"] * len(sentence)], [])
         if native.block is sentence.block and graph is None:
-            return render_rows(native.columns[1:], native.comments)
+            return numbered_rows(native.columns[1:], native.comments) + b"\n"
         columns = layout.padded(native.columns)
         as_read = Sentence(native.block) if native.block else None
         for column, targets in layout.targets.items():
@@ -103,7 +102,7 @@ class Writer(base.Writer):
             columns[target] = ["_"] * len(sentence)
         if graph is not None and layout.senses is not None:
             self.set_graph(columns, graph, layout.senses)
-        return render_rows(columns[1:], native.comments)
+        return numbered_rows(columns[1:], native.comments) + b"\n"
 
     def set_graph(self, columns: list[Sequence[str]], graph: Graph, senses: int) -> None:
         cells = Arguments(graph)

@@ -79,7 +79,7 @@ def shortfalls(candidates: Sequence[Item]) -> list[float]:
 
 
 def words_of(item: Item) -> list[str]:
-    """What the analyses of one sentence have in common. Brackets can only write a space as `_`."""
+    """What the analyses of one sentence have in common. Other programs write a word's space as `_`."""
     words = strip_traces(item).words if isinstance(item, Tree) else as_sentence(item).column(FORM)
     return [word.replace(" ", "_") for word in words] if " " in "".join(words) else words
 
@@ -189,21 +189,16 @@ class FirstCandidates:
 
     def __call__(self, batch: Batch) -> Batch:
         """Faults stay."""
-        kept: Batch = []
-        for entry in batch:
-            if isinstance(entry, Fault) or not self._repeats(entry):
-                kept.append(entry)
-        return kept
+        return [entry for entry in batch if isinstance(entry, Fault) or not self._repeats(entry)]
 
     def _repeats(self, item: Item) -> bool:
         previous, self.previous = self.previous, item
         if previous is None or (isinstance(item, Sentence) and b"# rank" not in item.block):
             return False
-        repeats = (rank_of(item) or 0) > (rank_of(previous) or math.inf) and words_of(item) == words_of(
-            previous
-        )
+        ranks_lower = (rank_of(item) or 0) > (rank_of(previous) or math.inf)
+        repeats = ranks_lower and words_of(item) == words_of(previous)
         if repeats and not self.said:
             self.said = True
             note = "these are n-best lists, so only the first candidate of each sentence is read"
-            logging.getLogger("turboparse").warning("%s: %s", item.error("").path, note)
+            logging.getLogger("turboparse").warning("%s: %s", item.path, note)
         return repeats

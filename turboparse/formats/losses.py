@@ -12,7 +12,7 @@ from turboparse.formats.columns import is_filled
 from turboparse.formats.kinds import as_graph
 from turboparse.formats.leaves import as_spelt
 from turboparse.formats.named_columns import has_other_columns
-from turboparse.formats.table import MISC_FORMATS
+from turboparse.formats.table import CONLL_FORMATS, DATA_FORMATS, MISC_FORMATS, TREE_FORMATS
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.normalise import is_metadata, traces
 from turboparse.treebank.sentence import DEPS, FEATS, HEAD, LEMMA, MISC, UPOS, XPOS, Sentence
@@ -58,8 +58,8 @@ def _differ(format: str, *pairs: tuple[int, int]) -> Callable[[Sentence], object
     return is_in
 
 
-CONLL = "conllu conllup conllx conll08 conll09"
-WITH_PHRASES = "brackets psd discbracket export tiger jsonl tsv"
+PHRASE_FORMATS = (*TREE_FORMATS, *DATA_FORMATS)
+CONLL, WITH_PHRASES = " ".join(CONLL_FORMATS), " ".join(PHRASE_FORMATS)
 WITH_TAGS = f"{CONLL} {WITH_PHRASES} sdp tagged"
 WITH_LEMMAS = f"{CONLL} psd export tiger sdp"
 WITH_MORPHOLOGY = "conllu conllx conll09 export tiger"
@@ -139,7 +139,7 @@ class Losses:
     def watch(self, item: Item, format: str) -> None:
         if format == "conllu" and type(item) is Sentence and not item.native:
             return
-        if isinstance(item, Tree) and not self.wrote_traces and format not in WITH_PHRASES.split():
+        if isinstance(item, Tree) and not self.wrote_traces and format not in PHRASE_FORMATS:
             self.wrote_traces = any(traces(item))
         if isinstance(item, Tree) and item.packed and format in ("brackets", "psd", "discbracket"):
             item = as_spelt(item)
@@ -159,10 +159,8 @@ class Losses:
         if self.wrote_traces:
             log.warning("traces were written as words; --strip-traces removes them")
         for format, lost in self.lost.items():
-            if names := dict.fromkeys(
-                content.name for content in CONTENTS + NATIVE_CONTENTS if content.name in lost
-            ):
-                hint = "; `encode` or --heads turns phrases into arcs" * (
-                    "phrases" in lost and format in CONLL
-                )
+            names = dict.fromkeys(one.name for one in CONTENTS + NATIVE_CONTENTS if one.name in lost)
+            if names:
+                has_remedy = "phrases" in lost and format in CONLL_FORMATS
+                hint = "; `encode` or --heads turns phrases into arcs" * has_remedy
                 log.warning("%s cannot hold: %s%s", format, ", ".join(names), hint)

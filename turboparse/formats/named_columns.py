@@ -23,13 +23,8 @@ SYNONYMS = {
     "POS": "XPOS", "POSTAG": "XPOS", "XPOSTAG": "XPOS", "CPOSTAG": "UPOS", "UPOSTAG": "UPOS", "FEAT": "FEATS"
 }  # fmt: skip
 UNNAMED = "_"
-PREDICTED_COLUMNS = {
-    LEMMA: "PLEMMA",
-    XPOS: "PPOS",
-    FEATS: "PFEAT",
-    HEAD: "PHEAD",
-    DEPREL: "PDEPREL",
-}  # of 2009
+# CoNLL-2009 has these beside the gold ones.
+PREDICTED_COLUMNS = {LEMMA: "PLEMMA", XPOS: "PPOS", FEATS: "PFEAT", HEAD: "PHEAD", DEPREL: "PDEPREL"}
 # Where the first column is not ID, a word may start with # too.
 COMMENT = r"#[^\t]* "
 

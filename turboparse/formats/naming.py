@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from turboparse.formats.base import Batch, LeftOut
 from turboparse.formats.escapes import escape
-from turboparse.formats.pipes.destination import TREEBANK_SUFFIXES
+from turboparse.formats.pipes.destination import bare_name
 from turboparse.formats.pipes.output import is_device
-from turboparse.formats.table import split_name
 from turboparse.treebank.passage import Document, Passage
 from turboparse.treebank.sentence import FORM, MISC, Sentence
 
@@ -25,12 +24,8 @@ def as_id(name: str) -> str:
     return unicodedata.normalize("NFC", NOT_IN_ID.sub("_", name))
 
 
-def _stem(path: str) -> str:
-    if path == "-" or is_device(path):
-        return "stdin"
-    stem, suffix, compression = split_name(path)
-    name = os.path.basename(path)
-    return stem if suffix in TREEBANK_SUFFIXES else name[: len(name) - len(compression)]
+def _is_pipe(path: str) -> bool:
+    return path == "-" or is_device(path)
 
 
 def file_names(paths: Sequence[str]) -> list[str]:
@@ -38,11 +33,11 @@ def file_names(paths: Sequence[str]) -> list[str]:
 
     A pipe on its own has no name.
     """
-    if len(paths) == 1 and (paths[0] == "-" or is_device(paths[0])):
+    if len(paths) == 1 and _is_pipe(paths[0]):
         return [""]
     namesakes: dict[str, list[int]] = {}
     for place, path in enumerate(paths):
-        namesakes.setdefault(as_id(_stem(path)), []).append(place)
+        namesakes.setdefault(as_id("stdin" if _is_pipe(path) else bare_name(path)), []).append(place)
     names, taken = [""] * len(paths), Counter[str]()
     for stem, places in sorted(namesakes.items(), key=lambda entry: len(entry[1])):
         folders = [os.path.dirname(os.path.abspath(paths[place])) for place in places]

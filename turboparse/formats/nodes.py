@@ -27,9 +27,3 @@ def checked(tree: Tree, names: list[str]) -> Tree:
         raise tree.error(f"phrase {names[node - count]} {fault}")
     tree.secondary.sort()
     return tree if is_ordered(parents, count) else tree.rearranged(parents)
-
-
-def require_words(tree: Tree) -> Tree:
-    if not tree.words:
-        raise tree.error(f"{tree.name()} has no words, which only brackets and discbracket can express")
-    return tree

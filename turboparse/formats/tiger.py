@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from turboparse.formats import base
-from turboparse.formats.kinds import as_tree
-from turboparse.formats.nodes import NO_VALUE, VIRTUAL_ROOT, checked, require_words, without_placeholders
+from turboparse.formats.kinds import as_tree, require_words
+from turboparse.formats.nodes import NO_VALUE, VIRTUAL_ROOT, checked, without_placeholders
 from turboparse.formats.pipes.source import Source
 from turboparse.formats.xml_reader import Element, XmlReader, check_values
 from turboparse.treebank.normalise import set_root

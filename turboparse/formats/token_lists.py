@@ -10,11 +10,15 @@ from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS, parse_comment_l
 from conllu.serializer import serialize_field
 
 from turboparse.errors import TurboparseError
-from turboparse.formats.drawable import DrawableTokenList
+from turboparse.treebank.notebook import Drawable
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.words import items_in
 
 REMEMBERED = 20_000  # values of one column
+
+
+class DrawableTokenList(TokenList, Drawable):
+    """What a model returns: a TokenList that draws itself in Jupyter."""
 
 
 def from_tokens(tokens: Iterable[Mapping[str, Any]], metadata: Mapping[str, Any]) -> Sentence:

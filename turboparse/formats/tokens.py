@@ -24,8 +24,7 @@ def _parse(path: str, text: bytes, line: int) -> Sentence:
 
 def read(source: Source) -> Iterator[base.Batch]:
     for chunk, first in source.lines():
-        lines = [(text, line) for line, text in enumerate(chunk.split(b"\n"), first) if text.strip()]
-        yield base.parse_records(lines, partial(_parse, source.path))
+        yield base.parse_lines(chunk, first, partial(_parse, source.path))
 
 
 class Writer(base.Writer):

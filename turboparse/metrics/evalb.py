@@ -130,9 +130,8 @@ class ParameterScorer(Scorer[Tree]):
 
         def renamed(key: str, gold: list[str], system: list[str]) -> list[str]:
             pairs = zip(gold, system, strict=False)
-            return [one if rules.are_equal(key, one, other) else other for one, other in pairs] + system[
-                len(gold) :
-            ]
+            matched = [one if rules.are_equal(key, one, other) else other for one, other in pairs]
+            return matched + system[len(gold) :]
 
         theirs.relabel(by_node)
         theirs.words = renamed("EQ_WORD", ours.words, theirs.words)

@@ -20,5 +20,13 @@ class Graph(Drawable):
     def __len__(self) -> int:
         return len(self.sentence)
 
+    @property
+    def path(self) -> str:
+        return self.sentence.path
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line
+
     def error(self, cause: str) -> InputError:
         return self.sentence.error(cause)

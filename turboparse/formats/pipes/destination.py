@@ -1,5 +1,6 @@
 """Where a command's result goes, and the names that would mislead."""
 
+import os
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,12 @@ OTHER_SUFFIXES = {
     *(".html", ".htm", ".svg", ".tex", ".pdf", ".png", ".jpg", ".jpeg", ".eps", ".doc", ".docx", ".odt"),
     *(".model", ".ranker", ".spacy", ".sqlite"),
 }
+
+
+def bare_name(path: str) -> str:
+    """A file's name without the suffixes of a format and of compression. Any other suffix stays."""
+    stem, suffix, compression = split_name(name := os.path.basename(path))
+    return stem if suffix in TREEBANK_SUFFIXES else name[: len(name) - len(compression)]
 
 
 def check_name(

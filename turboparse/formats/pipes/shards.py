@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from turboparse import __version__
 from turboparse.errors import TurboparseError
-from turboparse.formats.pipes.destination import TREEBANK_SUFFIXES
+from turboparse.formats.pipes.destination import bare_name
 from turboparse.formats.pipes.output import check_writable, is_device
 from turboparse.formats.table import FORMATS, split_name
 
@@ -14,13 +14,10 @@ RECEIPTS = ".finished"
 
 def shard_name(path: str, format: str | None) -> str:
     """The input's name and compression, with the suffix of the new format if there is one."""
-    name = os.path.basename(path)
-    stem, suffix, compression = split_name(name)
+    _, suffix, compression = split_name(path)
     if format is None or suffix in FORMATS[format].suffixes:
-        return name
-    if suffix not in TREEBANK_SUFFIXES:
-        stem = name[: len(name) - len(compression)]
-    return stem + FORMATS[format].suffixes[0] + compression
+        return os.path.basename(path)
+    return bare_name(path) + FORMATS[format].suffixes[0] + compression
 
 
 def plan_shards(paths: Iterable[str], folder: str, format_of: Callable[[str], str | None]) -> dict[str, str]:
