@@ -1,15 +1,14 @@
 """The bytes of a file or pipe, whether or not it is compressed."""
 
 import io
+import logging
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from turboparse.errors import InputError
 
 CHUNK_BYTES = 1 << 19
-PIECE_BYTES = CHUNK_BYTES // 4  # decompressed at a time
 FULL_PIPE, PATIENCE = 1 << 14, 1  # bytes; milliseconds
 # Importing the libraries takes longer than the rest of the start-up, so plain files go without them.
 MAGIC = re.compile(
@@ -24,7 +23,8 @@ def chunks_of(file: "io.BufferedReader[Any]", name: str) -> Iterator[bytes]:
         yield from iter(lambda: _arrived(file), b"")
         return
     try:
-        yield from _decompressed(file, magic.lastgroup)
+        with _decompressed(file, magic.lastgroup) as stream:
+            yield from iter(lambda: stream.read(CHUNK_BYTES // 4), b"")
     except (ImportError, MemoryError):
         raise
     except Exception as error:  # Each decompressor has error classes of its own.
@@ -47,33 +47,14 @@ def _has_more(file: "io.BufferedReader[Any]") -> bool:
     return any(events & POLLIN for _, events in poller.poll(PATIENCE))
 
 
-def _decompressed(file: "io.BufferedReader[Any]", format: Any) -> Iterator[bytes]:
-    if format == "xz":
-        from lzma import FORMAT_XZ, LZMADecompressor
-
-        yield from _every_stream(file, partial(LZMADecompressor, FORMAT_XZ))
-    elif format == "bz2":
-        from bz2 import BZ2Decompressor
-
-        yield from _every_stream(file, BZ2Decompressor)
-    else:
+def _decompressed(file: "io.BufferedReader[Any]", format: Any) -> Any:
+    if format in ("gz", "zst"):
         from xopen import xopen
 
-        with xopen(file, "rb", threads=0, format=format) as stream:
-            yield from iter(lambda: stream.read(PIECE_BYTES), b"")
+        return xopen(file, "rb", threads=0, format=format)
+    # Python's own readers, which xopen uses for these two, stop in silence at padding or a damaged stream.
+    from archivey import ArchiveyConfig, DiagnosticPolicy, open_stream
 
-
-def _every_stream(file: "io.BufferedReader[Any]", decompressor: Callable[[], Any]) -> Iterator[bytes]:
-    """`lzma.open` and `bz2.open`, and so xopen, stop in silence at padding or at a damaged later stream."""
-    data = b""
-    while data := data or file.read(PIECE_BYTES):
-        if not (data := data.lstrip(b"\0")):  # padding
-            continue
-        stream = decompressor()
-        while not stream.eof:
-            if stream.needs_input and not (data := data or file.read(PIECE_BYTES)):
-                raise EOFError("it ends within a stream")
-            if piece := stream.decompress(data, PIECE_BYTES):
-                yield piece
-            data = b""
-        data = stream.unused_data
+    logging.getLogger("archivey").setLevel(logging.ERROR)  # It would log what it raises.
+    policy = DiagnosticPolicy(raise_on=["archive_trailing_data"])
+    return open_stream(file, format=format, config=ArchiveyConfig(diagnostic_policy=policy))
