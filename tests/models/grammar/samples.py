@@ -6,13 +6,14 @@ from functools import cache
 from turboparse.formats import as_sentence
 from turboparse.models.grammar.binarise import GOAL, TAG
 from turboparse.models.grammar.options import GrammarOptions
+from turboparse.models.grammar.tokens import tokens_of
 from turboparse.models.grammar.training import train_grammar
 from turboparse.reduce.trees.head_tables import TABLES
 from turboparse.reduce.trees.heads import HeadRules
 from turboparse.treebank.sentence import FEATS, FORM, XPOS, Sentence
 from turboparse.treebank.tree import Tree
 
-KINDS = ("pcfg", "lexical", "latent")
+SENTENCES = ["duck", "she saw her", "they saw the duck with a saw", "saw duck of owl with zebra"]
 # Subjects and objects differ in ways that no label shows, and `with` prefers verbs as `of` does nouns.
 RULES = {
     "ROOT": ["S"] * 9 + ["NP-OBJ"],
@@ -91,8 +92,10 @@ def words_of(tree):
     return as_sentence(Tree(tree.words, ["_"] * len(tree.labels), tree.parents))
 
 
-def derivations(rules, words, tags):
+def every_tree(grammar, words):
     """Each as a nested tree with its rules and their spans. Unary rules must be whole chains."""
+    rules, read = grammar.rules, grammar.lexicon.read
+    tags = [{tag for tag, _ in read(token, None).analyses} for token in tokens_of(words)]
 
     def close(step, nodes):
         for sort, label, *_ in (*step.inner, step.parent):

@@ -5,9 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from tests.models.grammar.samples import KINDS, treebank
+from tests.formats.helpers import loads
+from tests.models.grammar.samples import treebank
 from tests.models.toy import run
 from turboparse import formats
+from turboparse.models.grammar.options import KINDS
+from turboparse.treebank.sentence import FORM, Sentence
 
 
 @pytest.fixture(scope="module", params=KINDS)
@@ -54,3 +57,18 @@ def test_function_tags_are_learned_if_the_encoding_keeps_them(options, tmp_path)
     run("encode", trees, *options, "-o", encoded := tmp_path / "train.conllu")
     run("train", encoded, "--grammar", "lexical", "--tags", "given", "-o", model := tmp_path / "model")
     assert ("(NP-SBJ" in run("parse", "-m", model, trees, "--to", "brackets").stdout) == bool(options)
+
+
+def test_no_word_passes_for_a_trace(tmp_path):
+    """`0` and `*` are traces only in a historical corpus, whose trees have a name and an unlabelled top."""
+    trees, text, parsed, model = (tmp_path / name for name in ("a.mrg", "a.conllu", "b.conllu", "model"))
+    trees.write_text("( (S (NP (NN owl)) (VP (VB sings) (NP (SYM x)))) )\n")
+    given, words = ["--tags", "given", "-o", model], ["owl", "sings", "*"]
+    run("train", trees, "--grammar", "pcfg", *given)
+    formats.write([Sentence.from_columns({FORM: words}, ["# sent_id = s7"])], text)
+    run("parse", "-m", model, text, "-o", parsed)
+    run("train", parsed, "--dev", parsed, "--grammar", "latent", "--cycles", 4, *given)
+    for options in [], ["--nbest", 2], ["--rescore"]:
+        (sentence,) = loads(run("parse", "-m", model, parsed, *options).stdout)
+        assert (sentence.comment("sent_id"), sentence.column(FORM)) == ("s7", words)
+    assert "\tword *\n" in run("info", "--grammar", model).stdout

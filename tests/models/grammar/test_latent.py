@@ -6,7 +6,7 @@ from math import exp, log
 import numpy as np
 import pytest
 
-from tests.models.grammar.samples import derivations, nested, sentence, trained, tree_of, treebank
+from tests.models.grammar.samples import SENTENCES, every_tree, nested, sentence, trained, tree_of, treebank
 from turboparse.models.file import to_bytes
 from turboparse.models.grammar.binarise import Binariser, clean
 from turboparse.models.grammar.latent import add_tree
@@ -15,13 +15,6 @@ from turboparse.models.grammar.split_merge import SplitMerge
 from turboparse.models.grammar.states import Trees
 from turboparse.models.grammar.tokens import tokens_of
 from turboparse.models.grammar.training import train_grammar
-
-SENTENCES = ["duck", "she saw her", "they saw the duck with a saw", "saw duck of owl with zebra"]
-
-
-def every_tree(grammar, words):
-    tags = [{tag for tag, _ in grammar.lexicon.read(token, None).analyses} for token in tokens_of(words)]
-    return derivations(grammar.rules, words, tags)
 
 
 def example(grammar, tree):

@@ -2,8 +2,7 @@ from math import exp, log
 
 import pytest
 
-from tests.models.grammar.samples import nested, sentence, trained, tree_of
-from tests.models.grammar.test_latent import SENTENCES, every_tree
+from tests.models.grammar.samples import SENTENCES, every_tree, nested, sentence, trained, tree_of
 from turboparse.models.grammar import text
 from turboparse.models.grammar.lexical import HEAD_CHILD, Event
 from turboparse.models.grammar.options import GrammarOptions
@@ -53,7 +52,6 @@ def test_interpolation_gives_a_distribution_in_seen_and_unseen_contexts():
 
 
 def test_the_preposition_decides_the_attachment():
-    trees, _ = (
-        trained("lexical").parser().parse(map(sentence, ["she saw her of them", "she saw her with them"]))
-    )
+    parser = trained("lexical").parser()
+    trees = [parser.parse(sentence(f"she saw her {word} them")) for word in ("of", "with")]
     assert [tree.labels[tree.parents[tree.parents[3]]] for tree in trees] == ["NP", "VP"]

@@ -6,20 +6,21 @@ from math import inf, isfinite
 import numpy as np
 import pytest
 
-from tests.models.grammar.samples import KINDS, nested, sentence, trained, tree_of, treebank, words_of
+from tests.models.grammar.samples import nested, sentence, trained, tree_of, treebank, words_of
 from turboparse.errors import TurboparseError
-from turboparse.formats import read
+from turboparse.formats import as_sentence, read
 from turboparse.models.file import read_file, write_file
 from turboparse.models.grammar import text
 from turboparse.models.grammar.binarise import Binariser, clean
 from turboparse.models.grammar.model import Grammar
-from turboparse.models.grammar.options import GrammarOptions
+from turboparse.models.grammar.options import KINDS, GrammarOptions
 from turboparse.models.grammar.pieces import short_spans
 from turboparse.models.grammar.rules import Rules
-from turboparse.models.grammar.training import sentences_of, train_grammar
+from turboparse.models.grammar.training import train_grammar
 from turboparse.reduce.trees.head_tables import TABLES
 from turboparse.reduce.trees.heads import HeadRules
-from turboparse.treebank.sentence import FORM, Sentence
+from turboparse.treebank.normalise import strip_traces
+from turboparse.treebank.sentence import FORM
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
 
@@ -41,14 +42,14 @@ def test_binarising_loses_nothing(markov, heads):
 @every_kind
 def test_new_sentences_are_parsed_alike_after_storing_and_on_threads(kind, tmp_path):
     gold = list(map(clean, treebank(40, seed=1)))
-    sentences = list(map(words_of, gold))
-    trees, fallbacks = trained(kind).parser().parse(sentences)
-    assert not fallbacks and all(map(is_in_order, trees))
+    sentences, parser = list(map(words_of, gold)), trained(kind).parser()
+    trees = list(map(parser.parse, sentences))
+    assert not parser.underivable and all(map(is_in_order, trees))
     assert sum(ours == theirs for ours, theirs in zip(gold, trees, strict=True)) >= 26
     write_file(trained(kind), tmp_path / "model")
     stored = read_file(Grammar, tmp_path / "model")
     with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(lambda _: stored.parser().parse(sentences).trees, range(2))) == [trees, trees]
+        assert list(pool.map(lambda _: [*map(stored.parser().parse, sentences)], range(2))) == [trees, trees]
     assert list(text.lines(stored)) == list(text.lines(trained(kind)))
 
 
@@ -56,7 +57,7 @@ def test_new_sentences_are_parsed_alike_after_storing_and_on_threads(kind, tmp_p
 def test_lists_begin_with_the_parse_and_repeat_no_tree(kind):
     parser, words = trained(kind).parser(), sentence("they saw the duck of her with a saw of them with owl")
     found = parser.nbest(words, 6)
-    assert found[0][0] == parser.parse([words]).trees[0]
+    assert found[0][0] == parser.parse(words)
     assert len({nested(tree) for tree, _ in found}) == len(found) > 2
     assert [score for _, score in found] == sorted((score for _, score in found), reverse=True)
 
@@ -64,15 +65,15 @@ def test_lists_begin_with_the_parse_and_repeat_no_tree(kind):
 @every_kind
 def test_tags_bind_only_when_kept(kind):
     parser, words = trained(kind).parser(), sentence("she saw her", "NN VB ODD")
-    assert parser.parse([words]).trees[0].labels[:3] == ["PRP", "VB", "PRP"]
-    assert parser.parse([words], keep_tags=True).trees[0].labels[:3] == ["NN", "VB", "ODD"]
+    assert parser.parse(words).labels[:3] == ["PRP", "VB", "PRP"]
+    assert parser.parse(words, keep_tags=True).labels[:3] == ["NN", "VB", "ODD"]
 
 
 @every_kind
 def test_a_sentence_without_a_derivation_is_joined_from_pieces_and_counted(kind):
     parser, words = trained(kind).parser(), sentence("she saw her the", "PRP VB PRP DT")
-    trees, fallbacks = parser.parse([sentence("she saw her"), words], keep_tags=True)
-    assert fallbacks == [1]
+    trees = [parser.parse(one, keep_tags=True) for one in (sentence("she saw her"), words)]
+    assert parser.underivable == 1
     assert nested(trees[1]) == ("ROOT", nested(trees[0])[1], ("DT", "the"))
     assert parser.log_probability(words, keep_tags=True) == -inf
     ((tree, score),) = parser.nbest(words, 5, keep_tags=True)
@@ -82,8 +83,8 @@ def test_a_sentence_without_a_derivation_is_joined_from_pieces_and_counted(kind)
 @every_kind
 def test_a_very_long_sentence_gets_a_tree_and_a_score(kind):
     parser, words = trained(kind).parser(), sentence("she saw the duck of them " * 100)
-    (tree,), fallbacks = parser.parse([words])
-    assert fallbacks == [0] and tree.words == words.column(FORM) and is_in_order(tree)
+    tree = parser.parse(words)
+    assert parser.underivable == 1 and tree.words == words.column(FORM) and is_in_order(tree)
     assert tree.labels.count("NP") > 100 and isfinite(parser.score(tree)[0])
     with pytest.raises(TurboparseError, match="limited to 200 words"):
         parser.log_probability(words)
@@ -109,11 +110,11 @@ def test_a_tree_with_unseen_rules_labels_and_tags_scores_low_but_finite(kind):
     "case", ["02-empty-top.mrg", "03-traces.mrg", "04-function-tags.mrg", "25-discontinuous.export"]
 )
 def test_raw_trees_are_cleaned_and_keep_their_top(kind, case, cases, caplog):
-    trees = list(read(cases / case))
+    trees = list(filter(None, map(strip_traces, read(cases / case))))
     parser = train_grammar(trees, options=GrammarOptions(kind, cycles=1)).parser()
-    gold = [clean(tree) for tree in trees if clean(tree).words]
-    for tree, words in zip(gold, sentences_of(trees), strict=True):
-        assert nested(tree) in [nested(found) for found, _ in parser.nbest(words, 50, keep_tags=True)]
+    for tree in trees:
+        listed = parser.nbest(as_sentence(tree), 50, keep_tags=True)
+        assert nested(clean(tree)) in [nested(found) for found, _ in listed]
     assert ("have gaps" in caplog.text) == case.endswith("export")
 
 
@@ -121,13 +122,8 @@ def test_raw_trees_are_cleaned_and_keep_their_top(kind, case, cases, caplog):
 @pytest.mark.parametrize("top", [("N", "owl"), ("NP", ("N", "owl")), ("", ("N", "owl"), ("N", "owl"))])
 def test_the_smallest_treebanks(kind, top):
     parser = train_grammar([tree_of(top)], options=GrammarOptions(kind, cycles=1)).parser()
-    assert nested(parser.parse([words_of(tree_of(top))]).trees[0]) == top
-    assert is_in_order(parser.parse([sentence("a b c")]).trees[0])
-
-
-def test_a_parse_keeps_its_sentences_name():
-    words = Sentence.from_columns({FORM: ["duck"]}, ["# sent_id = s7"])
-    assert trained("pcfg").parser().parse([words]).trees[0].id == "s7"
+    assert nested(parser.parse(words_of(tree_of(top)))) == top
+    assert is_in_order(parser.parse(sentence("a b c")))
 
 
 @every_kind

@@ -4,15 +4,13 @@ from math import exp, log
 import nltk
 import pytest
 
-from tests.models.grammar.samples import nested, sentence, trained, tree_of, treebank
+from tests.models.grammar.samples import SENTENCES, nested, sentence, trained, tree_of, treebank
 from turboparse.models.grammar import text
 from turboparse.models.grammar.binarise import clean
 from turboparse.models.grammar.lexicon import LEAF
 from turboparse.models.grammar.options import GrammarOptions
 from turboparse.models.grammar.tokens import tokens_of
 from turboparse.models.grammar.training import train_grammar
-
-SENTENCES = ["duck", "she saw her", "they saw the duck with a saw", "saw duck of owl with zebra"]
 
 
 def in_nltk(grammar, words):
@@ -85,5 +83,5 @@ def test_the_closure_makes_chains_that_no_tree_had():
     one, two = ("N", "owl"), ("V", "sings")
     trees = [tree_of(("ROOT", ("A", ("B", one, two)))), tree_of(("ROOT", ("C", ("B", two), one)))]
     parser = train_grammar(trees, options=GrammarOptions("pcfg", ancestors=0)).parser()
-    (tree,), fallbacks = parser.parse([sentence("sings", "V")], keep_tags=True)
-    assert (nested(tree), fallbacks) == (("ROOT", ("A", ("B", two))), [])
+    tree = parser.parse(sentence("sings", "V"), keep_tags=True)
+    assert nested(tree) == ("ROOT", ("A", ("B", two))) and not parser.underivable

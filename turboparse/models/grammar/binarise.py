@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turboparse.reduce.trees.heads import HeadRules
 from turboparse.treebank.gaps import attach_punctuation, raise_crossing
-from turboparse.treebank.normalise import strip_functions, strip_traces
+from turboparse.treebank.normalise import strip_functions
 from turboparse.treebank.tree import Tree
 
 # A symbol is its sort, its label, and any annotations. Sorted, tags come first and the goal follows them.
@@ -26,8 +26,8 @@ class Step(NamedTuple):
 
 
 def clean(tree: Tree, functions: bool = False) -> Tree:
-    """What a grammar can derive: no traces or gaps, and function tags only if it keeps them."""
-    tree = strip_traces(tree) if functions else strip_functions(strip_traces(tree))
+    """What a grammar can derive: no gaps, and function tags only if it keeps them."""
+    tree = tree if functions else strip_functions(tree)
     return tree if tree.is_continuous() else raise_crossing(attach_punctuation(tree))
 
 

@@ -58,9 +58,13 @@ class _Open(NamedTuple):
     side: int = RIGHT_MODIFIER
 
 
+def _completed(symbol: Symbol) -> Symbol:
+    return (PHRASE, symbol[1]) if symbol[0] == PARTIAL else symbol
+
+
 def events_of(steps: list[Step], leaves: bytes, rules: Rules) -> Iterator[Event]:
     def number(symbol: Symbol) -> int:
-        return rules.symbol_numbers.get((PHRASE, symbol[1]) if symbol[0] == PARTIAL else symbol, UNKNOWN)
+        return rules.symbol_numbers.get(_completed(symbol), UNKNOWN)
 
     def modifier(phrase: int, at: _Open, *child: int) -> Event:
         return Event(at.side, phrase, at.head, at.previous, at.previous == NONE, *at.word, *child)
@@ -143,8 +147,7 @@ class LexicalSearch(Search):
     def __init__(self, rules: Rules, lexicon: Lexicon, events: Events) -> None:
         self.rules, self.estimates = rules, events.estimates(rules, lexicon)
         self.chart, self.fine = rules.chart(), Forest()
-        numbers = rules.symbol_numbers
-        phrases = [numbers[(PHRASE, one[1]) if one[0] == PARTIAL else one] for one in rules.symbols]
+        phrases = [rules.symbol_numbers[_completed(symbol)] for symbol in rules.symbols]
         self.search = HeadSearch(self.estimates, rules.table, rules.chains, phrases, rules.tags)
 
     def weigh(self, coarse: Forest, least: float) -> Forest:

@@ -30,11 +30,6 @@ class Grammar:
     pruners: list[Refinement] = field(default_factory=list)  # a latent grammar's earlier cycles
     product: list[Refinement] = field(default_factory=list)  # one latent grammar or more
 
-    @property
-    def uses_predictions(self) -> bool:
-        """Whether it was trained with a tagger's predictions, and so expects them in XPOS and FEATS."""
-        return self.lexicon.uses_predictions
-
     def check(self) -> None:
         """Raises ValueError if the pieces do not fit together."""
         self.rules.check()

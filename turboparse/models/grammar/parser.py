@@ -1,11 +1,8 @@
 """Sentences in, trees out, for every kind of grammar."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
 
-from turboparse.formats import as_tree
 from turboparse.models.grammar import pieces
 from turboparse.models.grammar.binarise import Binariser, clean
 from turboparse.models.grammar.forest import Forest
@@ -18,11 +15,6 @@ from turboparse.treebank.tree import Tree
 
 SECOND_TRY = 1e-3  # times the usual threshold, if that leaves no derivation
 MOST_DERIVATIONS = 8  # for each tree asked for: one tree may have several, by different heads
-
-
-class Parses(NamedTuple):
-    trees: list[Tree]
-    fallbacks: list[int]  # the places of those that were joined from pieces
 
 
 class GrammarParser:
@@ -38,17 +30,10 @@ class GrammarParser:
         self._coarse = Forest()
         self.underivable = 0  # how many sentences it has joined from pieces
 
-    def parse(self, sentences: Iterable[Sentence], keep_tags: bool = False) -> Parses:
-        parses = Parses([], [])
-        for place, sentence in enumerate(sentences):
-            words, readings = sentence.column(FORM), self._read(sentence, keep_tags)
-            if best := self._best(words, readings, 1):
-                tree = best[0][0]
-            else:
-                tree = self._fallback(words, readings)
-                parses.fallbacks.append(place)
-            parses.trees.append(_dressed(tree, as_tree(sentence)))
-        return parses
+    def parse(self, sentence: Sentence, keep_tags: bool = False) -> Tree:
+        words, readings = sentence.column(FORM), self._read(sentence, keep_tags)
+        best = self._best(words, readings, 1)
+        return best[0][0] if best else self._fallback(words, readings)
 
     def nbest(self, sentence: Sentence, k: int, keep_tags: bool = False) -> list[tuple[Tree, float]]:
         """Up to k different trees, `parse`'s first. A score is a log probability, or for latent grammars the
@@ -62,8 +47,7 @@ class GrammarParser:
             tree = self._fallback(words, readings)
             scores = self.score(tree, sentence)
             found, shift = [(tree, sum(scores) / len(scores))], 0
-        source = as_tree(sentence)
-        return [(_dressed(tree, source), score + shift) for tree, score in found[:k]]
+        return [(tree, score + shift) for tree, score in found[:k]]
 
     def score(self, tree: Tree, sentence: Sentence | None = None) -> list[float]:
         """log P(tree, words) under each grammar; finite, since what they lack only costs much.
@@ -71,8 +55,6 @@ class GrammarParser:
         `sentence` has the tagger's predictions. Without it, the tree's own tags stand in for them.
         """
         tree, lexicon = clean(tree, self._functions), self._lexicon
-        if not tree.words or (sentence is not None and len(sentence) != len(tree)):
-            raise tree.error(f"{tree.name()} cannot be scored: it lacks words of its sentence")
         analyses = analyses_of(tree)
         predicted = analyses if sentence is None else given_analyses(sentence)
         tokens = tokens_of(tree.words, predicted if lexicon.uses_predictions else None)
@@ -151,8 +133,3 @@ class GrammarParser:
 def _bare_word(word: str, reading: Reading) -> Tree:
     tag, morphology = reading.analyses[reading.likeliest]
     return Tree([word], [tag], [-1], morphology=[morphology])
-
-
-def _dressed(tree: Tree, source: Tree) -> Tree:
-    """With the sentence's lemmas, name, comments and place."""
-    return replace(source, labels=tree.labels, parents=tree.parents, morphology=tree.morphology)

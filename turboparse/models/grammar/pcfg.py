@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
-from math import isqrt
+from math import inf, isqrt, log
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from turboparse.models.grammar.binarise import Step, unannotated
 from turboparse.models.grammar.chart import Chart, Cky
 from turboparse.models.grammar.forest import Forest
 from turboparse.models.grammar.rules import LEFT, NONE, PARENT, Rules
-from turboparse.models.grammar.searches import UNSEEN_RULE, Search, leaves_score, safe_log
+from turboparse.models.grammar.searches import Search, leaves_score
 
+UNSEEN_RULE = log(1e-7)  # what a given tree pays for a rule that the grammar lacks
 DOUBLINGS = 10  # the closure sums chains of up to 2 ** 10 rules
 MOST_CELLS = 1 << 26  # symbols times spans in the unpruned chart, at 16 bytes each
 
@@ -65,4 +66,5 @@ class PcfgSearch(Search):
         return closed_chart(self.rules)
 
     def log_total(self, coarse: Forest, least: float) -> float:
-        return safe_log(self._fine_chart.inside(coarse))
+        total = self._fine_chart.inside(coarse)
+        return log(total) if total > 0 else -inf

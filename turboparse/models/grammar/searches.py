@@ -1,15 +1,13 @@
 """What the parser asks of each kind of grammar. A search belongs to one thread."""
 
 from abc import ABC, abstractmethod
-from math import inf, log
+from math import log
 
 from turboparse.models.grammar.binarise import Step
 from turboparse.models.grammar.chart import Chart
 from turboparse.models.grammar.forest import Forest
 from turboparse.models.grammar.lexicon import LEAF
 from turboparse.models.grammar.pieces import MAX_WORDS
-
-UNSEEN_RULE = log(1e-7)  # what a given tree pays for a rule that the grammar lacks
 
 
 class Search(ABC):
@@ -34,10 +32,6 @@ class Search(ABC):
 
     def prune(self, coarse: Forest, least: float) -> bool:
         return self.chart.inside(coarse) > 0 and self.chart.prune(coarse, least)
-
-
-def safe_log(probability: float) -> float:
-    return log(probability) if probability > 0 else -inf
 
 
 def leaves_score(leaves: bytes) -> float:

@@ -23,7 +23,6 @@ from turboparse.models.grammar.states import Trees
 from turboparse.models.grammar.tokens import analyses_of, given_analyses, preterminal, tokens_of
 from turboparse.reduce.trees.head_choice import choose_heads
 from turboparse.reduce.trees.heads import HeadRules
-from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
@@ -34,11 +33,6 @@ LEAST_CYCLES = 3  # that dev trees can choose
 
 Progress = Callable[[str, int, int], None]  # name, steps done, steps in all
 Example = tuple[list[Step], bytes]  # a derivation and its leaves
-
-
-def sentences_of(trees: Iterable[Tree]) -> list[Sentence]:
-    """The sentences that a tagger must annotate for `train_grammar`: no traces, and none without words."""
-    return [as_sentence(tree) for tree in map(strip_traces, trees) if tree.words]
 
 
 def train_grammar(
@@ -53,14 +47,14 @@ def train_grammar(
     dev_predicted: Sequence[Sentence] | None = None,
     tagged_text: Iterable[Sentence] = (),
 ) -> Grammar:
-    """Trees may have traces, functions and gaps. Dev trees choose a latent grammar's number of cycles.
+    """Trees may have functions and gaps, but no traces. Dev trees choose a latent grammar's number of cycles.
 
-    `predicted` and `dev_predicted` are `sentences_of` the trees with a tagger's XPOS and FEATS, jackknifed
+    `predicted` and `dev_predicted` are the trees' sentences with a tagger's XPOS and FEATS, jackknifed
     for training. They replace spelling as the class of a rare word. `tagged_text` extends the lexicon.
     `heads` are chosen to suit the trees by default; latent grammars need none.
     """
     options = options or GrammarOptions()
-    trees = _cleaned(trees, options.functions)
+    trees = _cleaned(list(trees), options.functions)
     head_rules = None if options.kind == "latent" else (heads or choose_heads(trees)[1]).text
     if predicted is not None and list(map(len, predicted)) != list(map(len, trees)):
         raise ValueError("the predicted sentences are not those of the trees")
@@ -88,12 +82,11 @@ def train_grammar(
     if options.kind == "lexical":
         events = (event for example in examples for event in events_of(*example, grammar.rules))
         return replace(grammar, events=Events.count(events))
-    dev = [tree for tree in map(strip_traces, dev_trees) if tree.words]
-    return _refine(grammar, examples, dev, dev_predicted or sentences_of(dev), threads, progress)
+    dev = [replace(tree, id=None) for tree in dev_trees]  # or the scorer could take `0` and `*` for traces
+    return _refine(grammar, examples, dev, dev_predicted or list(map(as_sentence, dev)), threads, progress)
 
 
-def _cleaned(trees: Iterable[Tree], functions: bool) -> list[Tree]:
-    trees = [tree for tree in map(strip_traces, trees) if tree.words]
+def _cleaned(trees: list[Tree], functions: bool) -> list[Tree]:
     if not trees:
         raise TurboparseError("there are no trees to train on")
     if gapped := sum(not tree.is_continuous() for tree in trees):
@@ -149,8 +142,8 @@ def _after(grammar: Grammar, runs: list[list[Refinement]], cycles: int) -> Gramm
 
 def _f1(grammar: Grammar, gold: list[Tree], sentences: Sequence[Sentence], pool: Executor) -> float:
     def count_shard(shard: int) -> Counter[str]:
-        parses = grammar.parser().parse(sentences[shard::SHARDS])
-        return add_up(ConstituentScorer().count(gold[shard::SHARDS], parses.trees))
+        parses = map(grammar.parser().parse, sentences[shard::SHARDS])
+        return add_up(ConstituentScorer().count(gold[shard::SHARDS], parses))
 
     counts = add_up(pool.map(count_shard, range(min(SHARDS, len(gold)))))
     return 2 * counts["brackets_correct"] / max(counts["brackets_gold"] + counts["brackets_system"], 1)
