@@ -1,1 +1,1 @@
-"""What needs no model of its own: blending parses, selecting sentences, and clustering words."""
+"""Making more of parsers' output: blending, reranking and selecting parses; and clustering words."""

@@ -9,7 +9,7 @@ from turboparse.decode.table import DECODERS, MAX_WORDS
 from turboparse.errors import TurboparseError
 from turboparse.formats import Item, Reader
 from turboparse.formats.lists import name_of, parses, shortfalls, side_by_side, with_rank, without_rank
-from turboparse.reduce.encoding import Encoding
+from turboparse.reduce.encoding import COMMENT, Encoding
 from turboparse.reduce.misc import with_items
 from turboparse.reduce.schemes import encoding_of
 from turboparse.reduce.trees.encoding import TreeEncoding
@@ -64,8 +64,8 @@ class Blender:
                 voters.append(
                     [(_checked(one), share * own) for one, own in zip(candidates, odds, strict=True)]
                 )
-        bests = [(own[0][0], sum(weight for _, weight in own)) for own in voters]
-        encoding = _common_encoding([sentence for sentence, _ in bests])
+        bests = [own[0][0] for own in voters]
+        encoding = _common_encoding(bests)
         for own in voters:
             for sentence, weight in own:
                 self.ballot.add(sentence, weight)
@@ -74,9 +74,9 @@ class Blender:
         found = self.ballot.best(self.projective if continuous else self.crossing, k)
         if encoding:
             cargo = [voter for own in voters for voter in own[:k]]
-            named = ((score, tree.with_comment("encoding", encoding.comment)) for score, tree in found)
+            named = ((score, tree.with_comment(COMMENT, encoding.comment)) for score, tree in found)
             return [(score, with_cargo(tree, cargo, encoding)) for score, tree in named]
-        if ANALYSIS_PREFIX.encode() in bests[0][0].block:
+        if ANALYSIS_PREFIX.encode() in bests[0].block:
             return [(score, with_items(tree, None)) for score, tree in found]
         return found
 

@@ -8,9 +8,11 @@ from turboparse.reduce.encoding import Encoding
 from turboparse.reduce.graphs.encoding import FRAME, IDLE, RESTORE, TOP
 from turboparse.reduce.misc import is_stamped, item_values, with_items
 from turboparse.reduce.trees.encoding import TreeEncoding
-from turboparse.treebank.sentence import DEPREL, HEAD, Sentence
+from turboparse.treebank.labels import arcs_of
+from turboparse.treebank.sentence import Sentence
 
 Voters = Sequence[tuple[Sentence, float]]
+Keys = list[tuple[Hashable, Hashable]]  # by node or word: a narrow key and a broad one
 
 
 def _has_own_cargo(sentence: Sentence) -> bool:
@@ -21,22 +23,19 @@ def _has_own_cargo(sentence: Sentence) -> bool:
         return False
 
 
-def _node_keys(encoding: TreeEncoding, sentence: Sentence) -> list[tuple[Hashable, Hashable]]:
+def _node_keys(encoding: TreeEncoding, sentence: Sentence) -> Keys:
     """Each node by its words and category, with and without its parent's category."""
     skeleton, count = encoding.skeleton(sentence), len(sentence)
     labels, parents = [*[""] * count, *skeleton.labels[count:], ""], skeleton.parents
     yields = [1 << word for word in range(count)] + [0] * (len(labels) - count)
-    keys: list[tuple[Hashable, Hashable]] = []
+    keys: Keys = []
     for node, parent in enumerate(parents):
         yields[parent] |= yields[node]
         keys.append(((yields[node], labels[node], labels[parent]), (yields[node], labels[node])))
     return keys
 
 
-def _winners(
-    wanted: list[tuple[Hashable, Hashable]],
-    ballots: list[tuple[list[tuple[Hashable, Hashable]], list[str], float]],
-) -> list[str]:
+def _winners(wanted: Keys, ballots: list[tuple[Keys, list[str], float]]) -> list[str]:
     """For each pair of keys, the value with the most votes under its narrow key, or else its broad one."""
     votes: defaultdict[Hashable, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
     contested = {
@@ -51,9 +50,8 @@ def _winners(
     return [max(tally, key=tally.__getitem__) if tally else "" for tally in tallies]
 
 
-def _word_keys(sentence: Sentence) -> list[tuple[Hashable, Hashable]]:
-    arcs = enumerate(zip(sentence.column(HEAD), sentence.column(DEPREL), strict=True))
-    return [(arc, arc[0]) for arc in arcs]
+def _word_keys(sentence: Sentence) -> Keys:
+    return [(arc, arc[0]) for arc in enumerate(arcs_of(sentence))]
 
 
 def with_cargo(blend: Sentence, voters: Voters, encoding: Encoding) -> Sentence:

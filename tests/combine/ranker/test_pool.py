@@ -10,6 +10,7 @@ from tests.combine.ranker.random_trees import RANDOM, dependencies, random_depen
 from tests.formats.helpers import loads
 from turboparse.atoms.lexicon import learn_lexicon
 from turboparse.combine.ranker import arcs
+from turboparse.combine.ranker.dense import feature_count, shared_column
 from turboparse.combine.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES
 from turboparse.combine.ranker.ranker import TreeFeatures
 from turboparse.combine.ranker.templates import templates_for
@@ -34,10 +35,6 @@ def labelled(tree):
     return Counter(enumerate(zip(tree.heads(), tree.column(DEPREL), strict=True)))
 
 
-def shared(row, name):
-    return row[SHARED_FEATURES.index(name) - len(SHARED_FEATURES)]
-
-
 def test_traits_of_dependency_trees():
     rng, pool, seen = random.Random(1), pool_of("sentence", 1), set()
     for _ in range(300):
@@ -54,7 +51,8 @@ def test_traits_of_dependency_trees():
             "ill-nested": gap_structure([-1, *heads], reversed(order), range(1, len(heads) + 1))[1],
             "repeated functions": subjects.total() - len(subjects),
         }
-        assert {name: shared(row, f"trait {i}") for i, name in enumerate(arcs.TRAIT_NAMES, 1)} == expected
+        traits = {name: row[shared_column(f"trait {i}")] for i, name in enumerate(arcs.TRAIT_NAMES, 1)}
+        assert traits == expected
         seen |= {name for name, count in expected.items() if count}
     assert len(seen) == 3
 
@@ -75,7 +73,7 @@ def test_errors_are_the_scorers_and_a_lone_tree_comes_back(kind):
 @pytest.mark.parametrize("kind", RANDOM)
 def test_fuzz_recombined_trees_are_sound_and_have_their_votes(kind):
     rng, pool, invented = random.Random(3), pool_of(kind, 2), 0
-    weights = [0.0] * (2 * len(SYSTEM_FEATURES) + len(SHARED_FEATURES))
+    weights = [0.0] * feature_count(2)
     weights[len(SYSTEM_FEATURES) + SYSTEM_FEATURES.index("labelled chance")] = 1
     pool.weigh(weights, None)
     for _ in range(100):

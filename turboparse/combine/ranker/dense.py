@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from turboparse.combine.ranker.pool import SYSTEM_FEATURES
+from turboparse.combine.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES
 
 UNLABELLED = 0.3  # what an error costs on top, if it is one even without its label
 SOFT = 0.3  # the sharpness of the targets for the convex fit
@@ -18,6 +18,14 @@ CAUTION = 10.0  # the precision of the prior around that centre
 KINSHIP = 100.0  # how much more firmly a weight is tied to its mean over all systems than to its centre
 
 Floats = NDArray[np.float64]
+
+
+def feature_count(systems: int) -> int:
+    return systems * len(SYSTEM_FEATURES) + len(SHARED_FEATURES)
+
+
+def shared_column(name: str) -> int:
+    return SHARED_FEATURES.index(name) - len(SHARED_FEATURES)
 
 
 @dataclass
@@ -45,8 +53,8 @@ class Table:
         return np.exp(self.log_softmax(-sharpness / 2 * (self.errors @ np.array([UNLABELLED, 1]))))
 
 
-def _precision(width: int, systems: int) -> Floats:
-    own, precision = systems * len(SYSTEM_FEATURES), np.eye(width)
+def _precision(systems: int) -> Floats:
+    own, precision = systems * len(SYSTEM_FEATURES), np.eye(feature_count(systems))
     precision[:own, :own] += KINSHIP * np.kron(np.eye(systems) - 1 / systems, np.eye(len(SYSTEM_FEATURES)))
     return precision
 
@@ -91,6 +99,6 @@ def fit_dense(table: Table, systems: int) -> NDArray[np.float32]:
     features = (table.features - np.repeat(table.features[table.starts], table.sizes, axis=0)).astype(
         np.float64
     )
-    precision = _precision(features.shape[1], systems)
+    precision = _precision(systems)
     centre = DECISIVE * _most_entropy(table, features, precision)
     return _least_risk(table, features, CAUTION * precision, centre).astype(np.float32)

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from turboparse.atoms.lexicon import Lexicon
 from turboparse.combine.ranker import arcs, phrases
+from turboparse.combine.ranker.dense import feature_count
 from turboparse.combine.ranker.entries import OTHER_KIND, Parse, entries
-from turboparse.combine.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES, Pool
+from turboparse.combine.ranker.pool import Pool
 from turboparse.errors import TurboparseError
 from turboparse.formats import Reader
 from turboparse.formats.lists import RANK, SCORE, with_rank
@@ -61,7 +62,7 @@ class Ranker:
 
     features: TreeFeatures
     systems: int
-    weights: NDArray[np.float32]  # SYSTEM_FEATURES for each system, then SHARED_FEATURES
+    weights: NDArray[np.float32]  # of the dense features, which pool.pyx lists
     training: dict[str, int]  # for `info`
     origin: Origin = field(default=Origin(), init=False, compare=False)
 
@@ -69,7 +70,7 @@ class Ranker:
         self.pool()
 
     def pool(self) -> Pool:
-        if self.weights.shape != (self.systems * len(SYSTEM_FEATURES) + len(SHARED_FEATURES),):
+        if self.weights.shape != (feature_count(self.systems),):
             raise ValueError("its weights do not fit its systems")
         if not np.isfinite(self.weights).all():
             raise ValueError("its weights are not finite")

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turboparse.atoms.lexicon import learn_lexicon
-from turboparse.combine.ranker.dense import Table, fit_dense
+from turboparse.combine.ranker.dense import Table, feature_count, fit_dense, shared_column
 from turboparse.combine.ranker.entries import Parse, as_candidate, entries, kind_of
-from turboparse.combine.ranker.pool import SHARED_FEATURES, SYSTEM_FEATURES, Contests, Ranking
+from turboparse.combine.ranker.pool import Contests, Ranking
 from turboparse.combine.ranker.ranker import Ranker, TreeFeatures
 from turboparse.combine.ranker.templates import templates_for
 from turboparse.errors import InputError
@@ -38,7 +38,7 @@ class _Lessons:
     def __init__(
         self, gold: Reader, lists: Sequence[Reader], guide: Reader | None, kind: str | None = None
     ) -> None:
-        self.name, self.format, self.lists, self.guide = name_of(gold), gold.format or "", lists, guide
+        self.name, self.lists, self.guide = name_of(gold), lists, guide
         if has_lists(gold):
             raise InputError(
                 self.name, 0, "gold is an n-best list; name the treebank after --train or --tune"
@@ -76,7 +76,7 @@ class _Lessons:
 
     def table(self, features: TreeFeatures, trainer: Trainer, contests: Contests | None = None) -> Table:
         pool = features.pool(len(self.lists))
-        pool.weigh([0] * (len(self.lists) * len(SYSTEM_FEATURES) + len(SHARED_FEATURES)), features.weights)
+        pool.weigh([0] * feature_count(len(self.lists)), features.weights)
         found = []
         for entry in entries(features.kind, self.lists, self.guide, (self.name, self.trees)):
             assert entry.gold is not None
@@ -91,29 +91,30 @@ class _Lessons:
             )
         rows, errors, gold_sizes = zip(*found, strict=True)
         table = Table(np.concatenate(rows), np.concatenate(errors), np.array(list(map(len, rows))))
-        self.gold_size = sum(gold_sizes)
+        _report(table, sum(gold_sizes))
         return table
 
-    def report(self, table: Table) -> None:
-        def accuracy(rows: NDArray[np.int64]) -> float:
-            """The F1 of labelled arcs or brackets, punctuation included."""
-            size = table.features[rows, SHARED_FEATURES.index("labelled size") - len(SHARED_FEATURES)]
-            return float(100 - 100 * table.errors[rows, 1].sum() / max(size.sum() + self.gold_size, 1))
 
-        by_votes = accuracy(table.starts)
-        best = table.starts + [errors.argmin() for errors in np.split(table.errors[:, 1], table.starts[1:])]
-        log.info(
-            "%s sentences with %.1f candidates each: %.2f%% right by votes, %.2f%% at best",
-            f"{len(table.sizes):,}",
-            table.sizes.mean(),
-            by_votes,
-            accuracy(best),
+def _report(table: Table, gold_size: int) -> None:
+    def accuracy(rows: NDArray[np.int64]) -> float:
+        """The F1 of labelled arcs or brackets, punctuation included."""
+        size = table.features[rows, shared_column("labelled size")]
+        return float(100 - 100 * table.errors[rows, 1].sum() / max(size.sum() + gold_size, 1))
+
+    by_votes = accuracy(table.starts)
+    best = table.starts + [errors.argmin() for errors in np.split(table.errors[:, 1], table.starts[1:])]
+    log.info(
+        "%s sentences with %.1f candidates each: %.2f%% right by votes, %.2f%% at best",
+        f"{len(table.sizes):,}",
+        table.sizes.mean(),
+        by_votes,
+        accuracy(best),
+    )
+    if by_votes > TOO_GOOD:
+        log.warning(
+            f"the lists are {by_votes:.1f}% right; if their parsers were trained on these sentences, "
+            "the ranker will learn little, so parse held-out ones"
         )
-        if by_votes > TOO_GOOD:
-            log.warning(
-                f"the lists are {by_votes:.1f}% right; if their parsers were trained on these sentences, "
-                "the ranker will learn little, so parse held-out ones"
-            )
 
 
 def train_ranker(
@@ -128,7 +129,6 @@ def train_ranker(
     trainer, lessons, contests = trainer or Trainer(), _Lessons(gold, lists, guide), Contests()
     features = lessons.features(clusters)
     table = lessons.table(features, trainer, contests)
-    lessons.report(table)
     contests.aim(table.targets(SHARPNESS).astype(np.float32))
     words = sum(map(len, lessons.trees))
     recipe = Recipe(table_bits(32 * words, 16), epochs, rate=0.03, dropout=0.5)
@@ -141,7 +141,7 @@ def train_ranker(
     trial = trainer.fit("ranker, held out", task, np.flatnonzero(~held_out).tolist() or [0], recipe)
     table, judge = table.of_sentences(held_out), task()
     scores = [judge.log_chances(number, trial) for number in range(0, len(contests), HELD_OUT)]
-    table.features[:, SHARED_FEATURES.index("tree features") - len(SHARED_FEATURES)] = np.concatenate(scores)
+    table.features[:, shared_column("tree features")] = np.concatenate(scores)
     weights = fit_dense(table, len(lists))
     features.weights = trainer.fit("ranker", task, range(len(contests)), recipe)
     record = {"sentences": len(contests), "words": words, "seed": trainer.seed, "epochs": epochs}
@@ -160,8 +160,6 @@ def tune_ranker(
         ranker.features.check_guide(guide)
     lessons = _Lessons(gold, lists, guide, ranker.features.kind if ranker else None)
     features = ranker.features if ranker else lessons.features(None)
-    features.check_guide(guide)
     table = lessons.table(features, trainer or Trainer())
-    lessons.report(table)
     record = (ranker.training if ranker else {}) | {"tuning sentences": len(table.sizes)}
     return Ranker(features, len(lists), fit_dense(table, len(lists)), record)
