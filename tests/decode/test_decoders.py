@@ -12,6 +12,12 @@ EXACT = [name for name in DECODERS if name != "climb"]
 OUTERMOST_ONLY = {"carreras", "model2"}
 
 
+def tree_scores(problem, name, single_root):
+    spec = DECODERS[name]
+    trees = problem.trees(spec.projective, single_root)
+    return {tree: problem.score(tree, spec.supports, name in OUTERMOST_ONLY) for tree in trees}
+
+
 @pytest.mark.parametrize("single_root", [True, False])
 @pytest.mark.parametrize("name", EXACT)
 def test_the_best_tree_is_found(name, single_root):
@@ -22,10 +28,7 @@ def test_the_best_tree_is_found(name, single_root):
     for seed in range(120):
         # Every third problem lacks some of the decoder's kinds, or has others.
         problem = Problem(seed, spec.supports if seed % 3 else seed * 37 % 128)
-        scores = {
-            tree: problem.score(tree, spec.supports, name in OUTERMOST_ONLY)
-            for tree in problem.trees(spec.projective, single_root)
-        }
+        scores = tree_scores(problem, name, single_root)
         status, heads = decoder.best(problem.parts)
         statuses.add(status)
         assert status == (Status.OPTIMAL if scores else Status.INFEASIBLE)
@@ -44,10 +47,7 @@ def test_the_k_best_trees_are_listed_in_order(name, single_root):
     decoder.single_root = single_root
     for seed in range(200 if name == "mst" else 50):
         problem = Problem(seed, spec.supports)
-        scores = {
-            tree: problem.score(tree, spec.supports, name in OUTERMOST_ONLY)
-            for tree in problem.trees(spec.projective, single_root)
-        }
+        scores = tree_scores(problem, name, single_root)
         k = [1, 7, 300][seed % 3]
         found = decoder.k_best(problem.parts, k)
         totals = [total for total, _ in found]

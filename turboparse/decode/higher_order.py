@@ -135,9 +135,9 @@ def prepare(
     supported = [keyword for keyword, kind in KINDS.items() if spec.supports >> kind & 1]
     if unknown := sorted(arrays.keys() - supported):
         raise ValueError(f"{name} does not score {unknown[0]}, only {', '.join(['arcs', *supported])}")
-    arcs = checked("scores", arc_matrix(scores, spec.max_words), PartKind.ARC, None)
+    arcs = as_float32(arc_matrix(scores, spec.max_words))
     n = len(arcs) - 1
-    by_kind = {KINDS[key]: checked(key, array, KINDS[key], n) for key, array in arrays.items()}
+    by_kind = {KINDS[key]: checked(key, array, n) for key, array in arrays.items()}
     allowed = arcs > -np.inf
     if spec.projective or (by_kind and n <= MAX_CHART_WORDS):
         count = int(allowed.sum())
@@ -160,16 +160,18 @@ def prepare(
     return decoder, parts, part_scores
 
 
-def checked(keyword: str, scores: ArrayLike, kind: PartKind, n: int | None) -> NDArray[np.float32]:
+def as_float32(scores: ArrayLike) -> NDArray[np.float32]:
     with np.errstate(over="ignore"):
-        array = np.asarray(scores, dtype=np.float32)
-    if n is not None:
-        shapes = [(n + 1,) * ROLES[kind]]
-        if kind in CHAIN_KINDS:
-            shapes.append((*shapes[0][:-1], n + 3))
-        if array.shape not in shapes:
-            wanted = " or ".join(map(str, shapes))
-            raise ValueError(f"for {n} words, {keyword} needs the shape {wanted}, not {array.shape}")
+        return np.asarray(scores, dtype=np.float32)
+
+
+def checked(keyword: str, scores: ArrayLike, n: int) -> NDArray[np.float32]:
+    array, shapes = as_float32(scores), [(n + 1,) * ROLES[KINDS[keyword]]]
+    if KINDS[keyword] in CHAIN_KINDS:
+        shapes.append((*shapes[0][:-1], n + 3))
+    if array.shape not in shapes:
+        wanted = " or ".join(map(str, shapes))
+        raise ValueError(f"for {n} words, {keyword} needs the shape {wanted}, not {array.shape}")
     return array
 
 
