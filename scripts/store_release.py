@@ -1,8 +1,9 @@
 """Store what a release writes, for tests/released: python scripts/store_release.py tests/data/released/NAME
 
-Run it once, with the release itself installed. The folder gets a tiny model of every kind, rankers, encoded
-treebanks, and what each command of `runs.txt` made of them. The treebank is random and model-labelled: with
-nothing to generalise, every template gets weights and every decision is close, so a changed atom shows.
+Run it once, with the release itself and its extra `neural` installed. The folder gets a tiny model of every
+kind but the encoder, rankers, encoded treebanks, and what each command of `runs.txt` made of them. The
+treebank is random and model-labelled: with nothing to generalise, every template gets weights and every
+decision is close, so a changed atom shows.
 """
 
 import lzma
@@ -64,6 +65,7 @@ model2: parse -m model2.model.xz --nbest 2 test.conllu
 ad3: parse -m ad3.model.xz --nbest 2 test.conllu
 easy-first: parse -m easy-first.model.xz --nbest 2 test.conllu
 delexicalised: parse -m delexicalised.model.xz --nbest 2 test.conllu
+small: parse -m small.model.xz --retag --nbest 2 test.conllu
 trees: parse -m trees.model.xz --retag --nbest 2 test.mrg
 gaps: parse -m gaps.model.xz test.export --to export
 pcfg: parse -m pcfg.model.xz --probabilities test.mrg
@@ -185,6 +187,7 @@ def learn() -> None:
         turboparse(f"encode {arguments} -o {name}.conllu")
     for name, arguments in MODELS.items():
         turboparse(f"train {arguments} --shrink 8 -o {name}.model.xz")
+    turboparse("distil train.conllu --size small --epochs 2 -o small.model.xz")
     for name, model, gold, guide in (
         ("arcs", "delexicalised", "conllu", "mrg"),
         ("phrases", "pcfg", "mrg", "conllu"),
