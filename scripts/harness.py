@@ -171,7 +171,8 @@ class Trained(NamedTuple):
 GIVEN = "--tags given"
 BASIC = f"{GIVEN} --preset basic"
 AD3 = f"{GIVEN} --decoder ad3 --preset full"
-ENGLISH, HUNGARIAN, GUM = "en_ewt.conllu", "hu_szeged.conllu", "en_gum.mrg"
+ENGLISH, HUNGARIAN, GUM_UD = "en_ewt.conllu", "hu_szeged.conllu", "en_gum.conllu"
+GUM, ALPINO, PCC, DM = "en_gum.mrg", "nl_alpino.export", "de_pcc.export", "en_wescience_dm.sdp"
 
 
 class Lab:
@@ -277,12 +278,12 @@ class Lab:
         parse = turboparse("parse", "-m", self.model(recipe).path, *options, text)
         return [parse, turboparse("decode-ctree")] if recipe.has_trees else [parse]
 
-    def parse_time(self, recipe: Recipe, output: Path, tags: bool = True) -> float:
-        """Net CPU seconds on the test split: the median of three, since it is a difference of short times."""
+    def parse_time(self, recipe: Recipe, output: Path, tags: bool = True, runs: int = 3) -> float:
+        """Net CPU seconds on the test split: a median, since it is a difference of short times."""
         text = self.test_input(recipe.treebank, tags)
         start = self.first_sentence(text)
         return statistics.median(
-            net_cpu(lambda path: self.pipe(recipe, path), text, start, output) for _ in range(3)
+            net_cpu(lambda path: self.pipe(recipe, path), text, start, output) for _ in range(runs)
         )
 
     def rules(self, treebank: str) -> list[str | Path]:
@@ -314,6 +315,11 @@ class Lab:
     def words(self, treebank: str) -> int:
         with self.test_input(treebank).open(encoding="utf-8") as lines:
             return sum(line.split("\t", 1)[0].isdigit() for line in lines)
+
+
+def repeat(source: Path, times: int, target: Path) -> Path:
+    run(["cat", *[source] * times], output=target)
+    return target
 
 
 def same_bytes(first: Path, second: Path) -> str:

@@ -1,14 +1,14 @@
 """Print the tables of docs/results.md, which gives each section's method under its name."""
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
-from harness import ENGLISH, GUM, HUNGARIAN, ROOT, Lab, note
+from harness import ALPINO, DM, ENGLISH, GUM, GUM_UD, HUNGARIAN, PCC, ROOT, Lab, note
 
-DM = "en_wescience_dm.sdp"
-# Each section's module in sections/, and the treebanks that it cannot do without. They always run in this
-# order: `scale` must come before this process grows, since a child's peak memory starts from its parent's.
+# Each section's module in sections/, and the treebanks that it cannot do without.
 SECTIONS = {
     "treebanks": ("accuracy",),
     "trees": ("accuracy",),
@@ -24,18 +24,18 @@ SECTIONS = {
     "decoders": ("accuracy", ENGLISH),
     "crossing": ("accuracy",),
     "encodings": ("accuracy", GUM),
-    "ud": ("universal", GUM, "en_gum.conllu"),
-    "parsers": ("accuracy",),
+    "ud": ("universal", GUM, GUM_UD),
+    "parsers": ("accuracy", PCC),
     "grammars": ("grammars",),
     "graphs": ("graphs", DM),
     "enhanced": ("graphs", ENGLISH),
     "lists": ("combining", HUNGARIAN),
     "blend": ("combining", HUNGARIAN),
     "supertags": ("combining", HUNGARIAN),
-    "unlabelled": ("unlabelled", ENGLISH, "en_gum.conllu", DM),
+    "unlabelled": ("unlabelled", ENGLISH, GUM_UD, DM),
     "transfer": ("unlabelled", "fr_sequoia.conllu", "it_twittiro.conllu"),
     "convert": ("speed", ENGLISH),
-    "formats": ("files", ENGLISH, GUM, "nl_alpino.export", DM),
+    "formats": ("files", ENGLISH, GUM, ALPINO, DM),
     "queries": ("queries", ENGLISH, GUM),
     "stages": ("costs", ENGLISH),
     "lengths": ("costs", ENGLISH),
@@ -61,7 +61,6 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     add("--berkeley", type=Path, metavar="FILE", help="grammars: that parser's trees for en_gum's test split")
     add("--treesearch", metavar="PYTHON", help="queries: an interpreter that has treesearch-ud")
     add("--job", action="append", metavar="START", help="commands: only `compared`, `memory` or such jobs")
-    add("--middle", default="de_pcc.export", metavar="NAME.EXT", help="parsers: default %(default)s")
     add(
         "--plots", type=Path, metavar="FOLDER", help="speed and lengths: draw peers.svg and lengths.svg there"
     )
@@ -76,16 +75,21 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     return arguments
 
 
+def print_section(name: str, arguments: argparse.Namespace) -> None:
+    lab, (module, *needs) = Lab(arguments), SECTIONS[name]
+    if missing := [treebank for treebank in needs if not lab.has(treebank)]:
+        return note(f"left out {name}, which needs {', '.join(missing)}")
+    print(f"## {name}\n", flush=True)
+    getattr(import_module(f"sections.{module}"), name)(lab, arguments)
+
+
 def main(words: list[str] | None = None) -> None:
-    lab = Lab(arguments := parse_arguments(words))
-    for name, (module, *needs) in SECTIONS.items():
-        if arguments.sections and name not in arguments.sections:
-            continue
-        if missing := [treebank for treebank in needs if not lab.has(treebank)]:
-            note(f"left out {name}, which needs {', '.join(missing)}")
-            continue
-        print(f"## {name}\n", flush=True)
-        getattr(import_module(f"sections.{module}"), name)(lab, arguments)
+    arguments = parse_arguments(words)
+    for name in SECTIONS:
+        if name in (arguments.sections or SECTIONS):
+            # In a new process, since a command's peak memory starts from that of its parent.
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                process.submit(print_section, name, arguments).result()
 
 
 if __name__ == "__main__":

@@ -12,11 +12,11 @@ from harness import (
     GIVEN,
     GUM,
     HUNGARIAN,
+    PCC,
     Lab,
     Recipe,
     interleaved,
     net_cpu,
-    note,
     peer,
     peer_cpu,
     print_table,
@@ -53,7 +53,7 @@ def decoders(lab: Lab, arguments: Namespace) -> None:
 
 def crossing(lab: Lab, arguments: Namespace) -> None:
     options = {"`model1`": f"{GIVEN} --decoder model1 --preset full", "`ad3`": AD3}
-    recipes = [(name, Recipe(set, options[name])) for set in filter(lab.has, CROSSING) for name in options]
+    recipes = [(name, Recipe(one, options[name])) for one in filter(lab.has, CROSSING) for name in options]
     lab.train_all(recipe for _, recipe in recipes)
     keys = ("UAS", "LAS", "crossing_recall", "crossing_precision")
     rows = [[recipe.name, name, *map(lab.accuracy(recipe).get, keys)] for name, recipe in recipes]
@@ -170,10 +170,8 @@ def udpipe_in_the_middle(lab: Lab, recipe: Recipe) -> tuple[dict, int | None, fl
 
 
 def parsers(lab: Lab, arguments: Namespace) -> None:
-    if not lab.has(treebank := arguments.middle):
-        return note(f"left out: it needs {treebank}")
     options = {"basic": BASIC, "standard": GIVEN, "full": f"{GIVEN} --preset full"}
-    recipes = {name: Recipe(treebank, train) for name, train in options.items()}
+    recipes = {name: Recipe(PCC, train) for name, train in options.items()}
     results = list(timed(lab, recipes))
     if arguments.udpipe:
         results.append(("UDPipe", *udpipe_in_the_middle(lab, recipes["standard"])))
@@ -183,4 +181,4 @@ def parsers(lab: Lab, arguments: Namespace) -> None:
         for name, scores, *costs in results
     ]
     print_table(["Parser", "F1", "Exact", "F1 with gaps", "Words/s", "Training, CPU s"], rows)
-    lab.note_rules([treebank])
+    lab.note_rules([PCC])

@@ -12,6 +12,7 @@ from harness import (
     net_cpu,
     print_table,
     rate,
+    repeat,
     run,
     see,
     turboparse,
@@ -67,7 +68,7 @@ def blend(lab: Lab, arguments: object) -> None:
     parses = {decoder: lab.scratch / f"{decoder}.conllu" for decoder in ("ad3", "model1", "easy-first")}
     for decoder, path in parses.items():
         run(*lab.pipe(recipe(decoder), lab.test_input(HUNGARIAN)), output=path)
-        path.with_suffix(".long").write_bytes(path.read_bytes() * COPIES)
+        repeat(path, COPIES, path.with_suffix(".long"))
     blended = lab.scratch / "blend.conllu"
     run(turboparse("blend", *parses.values()), output=blended)
     long = run(turboparse("blend", *(path.with_suffix(".long") for path in parses.values()))).cpu

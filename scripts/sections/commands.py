@@ -11,8 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness import (
+    ALPINO,
+    DM,
     ENGLISH,
     GUM,
+    PCC,
     ROOT,
     Cost,
     Lab,
@@ -25,11 +28,10 @@ from harness import (
     turboparse,
 )
 
-DM = "en_wescience_dm.sdp"
 KINDS = {"conllu": "CoNLL-U", "mrg": "brackets", "export": "export", "sdp": "SDP"}
 # The code was profiled on the first, so the table of all jobs takes the second where it can.
-PROFILED = {"conllu": ENGLISH, "mrg": GUM, "export": "nl_alpino.export", "sdp": DM}
-OTHERS = {"conllu": "pt_bosque.conllu", "mrg": "en_craft.mrg", "export": "de_pcc.export"}
+PROFILED = {"conllu": ENGLISH, "mrg": GUM, "export": ALPINO, "sdp": DM}
+OTHERS = {"conllu": "pt_bosque.conllu", "mrg": "en_craft.mrg", "export": PCC}
 SMALL, FEW, SOME, PEERS = 10, 200, 2000, 500  # sentences
 ALL, TREES = "conllu mrg export sdp", "mrg export"
 PATTERNS = {"conllu": "pattern { V -[obj]-> O }", "sdp": "pattern { V -[ARG2]-> O }"}

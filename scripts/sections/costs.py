@@ -27,6 +27,7 @@ PARSERS = {
 LENGTHS = (range(1, 6), range(6, 11), range(11, 21), range(21, 31), range(31, 46), range(46, 1000))
 SAMPLES = 500
 BATCH = 100
+REST, GIL = "Reading, writing and the rest", "Holding the GIL"  # the last rows
 
 
 @cache
@@ -92,9 +93,9 @@ def stage_column(lab: Lab, recipe: Recipe, tags: bool) -> dict[str, object]:
     for _ in range(lab.rounds):
         parse()
     total = time.perf_counter() - start
-    seconds["Reading, writing and the rest"] = total - seconds.total()
+    seconds[REST] = total - seconds.total()
     shares = {stage: f"{part / total:.1%}" for stage, part in seconds.items()}
-    return {**shares, "Holding the GIL": f"{gil:.0%}"}
+    return {**shares, GIL: f"{gil:.0%}"}
 
 
 def stages(lab: Lab, arguments: Namespace) -> None:
@@ -104,9 +105,7 @@ def stages(lab: Lab, arguments: Namespace) -> None:
     lab.train_all(recipe for recipe, _ in runs.values())
     columns = {name: stage_column(lab, *run) for name, run in runs.items()}
     names = list(dict.fromkeys(name for column in columns.values() for name in column))
-    names.sort(
-        key=lambda name: all(name in list(column)[-2:] for column in columns.values())
-    )  # totals go last
+    names.sort(key=(REST, GIL).__contains__)
     rows = ([name, *(column.get(name) for column in columns.values())] for name in names)
     print_table(["Stage", *columns], rows)
 

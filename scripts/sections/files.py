@@ -8,10 +8,10 @@ from pathlib import Path
 
 from nltk import Tree
 
-from harness import ENGLISH, GUM, Command, Lab, best_time, print_table, run, turboparse
+from harness import ALPINO, DM, ENGLISH, GUM, Command, Lab, best_time, print_table, run, turboparse
 from turboparse.formats import Destination, read, stream, write
 
-TREEBANKS = {"conllu": ENGLISH, "brackets": GUM, "export": "nl_alpino.export", "sdp": "en_wescience_dm.sdp"}
+TREEBANKS = {"conllu": ENGLISH, "brackets": GUM, "export": ALPINO, "sdp": DM}
 MADE_FROM = {"tagged": "conllu", "tokens": "conllu", "discbracket": "export", "tiger": "export"}
 
 

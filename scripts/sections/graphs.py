@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from harness import (
+    DM,
     ENGLISH,
     GIVEN,
     Lab,
@@ -20,7 +21,6 @@ from harness import (
 )
 from turboparse import formats, load
 
-DM = "en_wescience_dm.sdp"
 SCHEMES = {
     "`dfs`, conservative": "--scheme dfs --trim conservative",
     "`dfs`, radical": "--scheme dfs --trim radical",

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import ENGLISH, GUM, Command, Lab, interleaved, print_table, run, same_bytes, turboparse
+from harness import ENGLISH, GUM, Command, Lab, interleaved, print_table, repeat, run, same_bytes, turboparse
 
 COPIES = 10
 REQUEST = "pattern { V [upos=VERB]; V -[iobj]-> I; V -[obj]-> O }"
@@ -57,8 +57,7 @@ def copies(lab: Lab, treebank: str) -> tuple[Path, Path]:
     with lab.file(treebank, "train").open("rb") as lines, one.open("wb") as file:
         kept = (line for line in lines if not re.match(rb"\d+\.\d+\t", line))
         file.writelines(re.sub(rb"^(\d(?:[^\t]*\t){8})[^\t]*", rb"\1_", line) for line in kept)
-    run(["cat", *[one] * COPIES], output=many)
-    return one, many
+    return one, repeat(one, COPIES, many)
 
 
 def queries(lab: Lab, arguments: Namespace) -> None:

@@ -1,6 +1,5 @@
 """Whole commands by the clock, beside the peers. It must import nothing heavy: see harness.py."""
 
-import shutil
 import statistics
 from argparse import Namespace
 from functools import partial
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from harness import (
     AD3,
+    ALPINO,
     BASIC,
     ENGLISH,
     GIVEN,
@@ -21,6 +21,7 @@ from harness import (
     peer_cpu,
     print_table,
     rate,
+    repeat,
     run,
     same_bytes,
     see,
@@ -44,7 +45,7 @@ ROWS = [
     Row("turboparse ad3 full", Recipe(HUNGARIAN, AD3), True, "crossing"),
     Row("turboparse default", Recipe(HUNGARIAN), False, "treebanks"),
     Row("turboparse default", Recipe(GUM, GIVEN), True, "trees"),
-    Row("turboparse default", Recipe("nl_alpino.export", GIVEN), True, "trees"),
+    Row("turboparse default", Recipe(ALPINO, GIVEN), True, "trees"),
 ]
 UDPIPE = {tags: Row("UDPipe", Recipe(ENGLISH), tags) for tags in (True, False)}
 SPACY = Row("spaCy", Recipe(ENGLISH), False)
@@ -116,11 +117,8 @@ def convert(lab: Lab, arguments: Namespace) -> None:
 
 
 def scale_row(lab: Lab, recipe: Recipe, tags: bool) -> list[object]:
-    once, tenfold = lab.test_input(ENGLISH, tags), lab.scratch / "tenfold.conllu"
-    with tenfold.open("wb") as file:
-        for _ in range(10):
-            with once.open("rb") as source:
-                shutil.copyfileobj(source, file)
+    once = lab.test_input(ENGLISH, tags)
+    tenfold = repeat(once, 10, lab.scratch / "tenfold.conllu")
     runs = {
         "start": (lab.first_sentence(once), 1),
         "once": (once, 1),

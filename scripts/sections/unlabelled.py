@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import ENGLISH, GIVEN, Lab, print_table, run, turboparse
+from harness import DM, ENGLISH, GIVEN, GUM_UD, Lab, print_table, run, turboparse
 from turboparse import formats
 from turboparse.learn.loop import Trainer
 from turboparse.models.pipeline.columns import with_columns
@@ -14,7 +14,7 @@ from turboparse.models.training import TrainingOptions
 from turboparse.models.training.tagging import learn_tags
 from turboparse.models.training.treebanks import Treebank
 
-TEXTS = ("en_gum.conllu", "en_wescience_dm.sdp")
+TEXTS = (GUM_UD, DM)
 SOURCE, TARGET = "fr_sequoia.conllu", "it_twittiro.conllu"
 
 

@@ -1,5 +1,6 @@
 import inspect
 import re
+from importlib import import_module
 
 import pytest
 
@@ -11,10 +12,10 @@ from sections.reliability import brier_score, calibration_error
 from turboparse.cli.main import COMMANDS
 
 
-def printed(capsys, treebanks, *words):
+def printed(capfd, treebanks, *words):
     """The rows of the tables, without their headers."""
     results.main([str(treebanks), *words, "--rounds", "1", "--cache", str(treebanks.parent / "cache")])
-    lines = capsys.readouterr().out.splitlines()
+    lines = capfd.readouterr().out.splitlines()
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if line.startswith("| ")][1:]
 
 
@@ -25,12 +26,12 @@ def test_the_sections_are_the_pages_headings(root):
 
 @pytest.mark.parametrize("name", results.SECTIONS)
 def test_a_section_exists(name):
-    assert callable(getattr(results.import_module(f"sections.{results.SECTIONS[name][0]}"), name))
+    assert callable(getattr(import_module(f"sections.{results.SECTIONS[name][0]}"), name))
 
 
-def test_a_section_without_its_treebank_is_left_out(sample, tmp_path, capsys):
+def test_a_section_without_its_treebank_is_left_out(sample, tmp_path, capfd):
     results.main([str(sample("a.conllu")), "decoders", "--cache", str(tmp_path / "cache")])
-    assert capsys.readouterr() == ("", "left out decoders, which needs en_ewt.conllu\n")
+    assert capfd.readouterr() == ("", "left out decoders, which needs en_ewt.conllu\n")
 
 
 def test_calibration_scores():
@@ -39,20 +40,20 @@ def test_calibration_scores():
     assert brier_score(heads) == pytest.approx((0.81 + 0.5625 + 0.0625) / 4)
 
 
-def test_the_sections_of_a_default_model(sample, capsys):
+def test_the_sections_of_a_default_model(sample, capfd):
     treebanks = sample("hu_szeged.conllu")
-    (row,) = printed(capsys, treebanks, "treebanks")
+    (row,) = printed(capfd, treebanks, "treebanks")
     assert row[0] == "hu_szeged" and float(row[7]) > 50
-    rows = printed(capsys, treebanks, "calibration")
+    rows = printed(capfd, treebanks, "calibration")
     assert [row[1] for row in rows] == ["words", "tags"] and all(0 < float(row[3]) < 0.5 for row in rows)
     sample("en_gum.mrg")
-    changes = {name: cells for name, *cells in printed(capsys, treebanks, "retyping")}
+    changes = {name: cells for name, *cells in printed(capfd, treebanks, "retyping")}
     assert list(changes) == list(RETYPINGS)
     assert changes["full width"] == ["+0.00", "+0.00"] and changes["decomposed accents"] == ["", ""]
 
 
-def test_speed_leaves_a_score_to_its_own_section(sample, capsys):
-    ((*names, score, _, _, _, _, size),) = printed(capsys, sample("en_gum.mrg"), "speed")
+def test_speed_leaves_a_score_to_its_own_section(sample, capfd):
+    ((*names, score, _, _, _, _, size),) = printed(capfd, sample("en_gum.mrg"), "speed")
     assert (names[0], score) == ("en_gum", "see [trees](#trees)") and float(size) > 0
 
 
@@ -63,9 +64,11 @@ def test_every_command_and_function_is_timed():
     assert called >= {name for name, one in functions if one.__module__ == "turboparse" and name[0] != "_"}
 
 
-def test_a_command_and_a_call_are_timed(sample, capsys):
+def test_a_command_and_a_call_are_timed_without_the_memory_of_earlier_work(sample, capfd):
+    _ballast = b"x" * (megabytes := 200) * 10**6
     rows = printed(
-        capsys, sample("en_ewt.conllu"), "commands", "--job", "evaluate", "--job", "validate GOLD --ud"
+        capfd, sample("en_ewt.conllu"), "commands", "--job", "evaluate", "--job", "validate GOLD --ud"
     )
     assert [row[0] for row in rows] == ["`validate GOLD --ud`", "`evaluate(GOLD, SYSTEM)`"]
     assert all(float(row[1].split(";")[0].replace(",", "")) > 0 and row[2:] == [""] * 3 for row in rows)
+    assert all(0 < float(row[1].split(";")[-1]) < megabytes for row in rows)
