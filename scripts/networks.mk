@@ -38,7 +38,10 @@ $(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/
 $(call models,en_masc.medium): $(call models,en_masc.minilm) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
 $(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
-$(OUT)/english.conllu.gz: | $(call models,en_ewt.minilm)
+$(call models,en_ewt.linear): $(OUT)/%.model:
+	$(call learn,train)
+
+$(OUT)/english.conllu.gz: | $(call models,en_ewt.linear)
 	python $(SCRIPTS)english_text.py $| $(TEXT)/en $@ --words $(call split,en_masc,train) \
 		--exclude $(call held_out,en_ewt en_gum en_masc)
 
