@@ -24,6 +24,14 @@ def test_train_gives_the_commands_model(toy, model, tmp_path, name, suffix, opti
     assert (tmp_path / "m").read_bytes() == model(name).read_bytes()
 
 
+def test_american_spellings(toy):
+    assert turboparse.distill is turboparse.distil
+    with pytest.raises(TurboparseError, match="--delexicalised reads no words"):
+        turboparse.train(toy / "dev.conllu", delexicalized=True, tags="predicted")
+    with pytest.raises(FileNotFoundError):
+        turboparse.train(toy / "dev.conllu", analyzer=toy / "missing")
+
+
 def test_wrong_options_are_named(toy):
     with pytest.raises(TypeError, match="no option 'tag'"):
         turboparse.train(toy / "dev.conllu", tag="given")

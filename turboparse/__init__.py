@@ -91,7 +91,11 @@ def distil(
     from turboparse.models.training.options import for_distilling
 
     chosen = for_distilling(encoding=encoding, **options)
+    # The tokeniser's and the lemmatiser's weights are thinned, or they would outweigh the network's.
     return _learned(data, dev, output, (from_, encoding, columns), chosen, seed, threads, progress, shrink=2)
+
+
+distill = distil
 
 
 def _learned(

@@ -122,6 +122,12 @@ def test_alpino():
     ]
 
 
+def test_an_alpino_phrase_without_words_is_not_dropped_in_silence(caplog):
+    empty = '<node rel="su" index="1" id="5"/>'
+    (found,) = loads(ALPINO.replace(empty, f'<node cat="np" rel="su">{empty}</node>'))
+    assert "NP" not in found.labels and "have no words, and are left out" in caplog.text
+
+
 def test_broken_xml_is_skippable_only_if_it_is_one_sentence():
     assert [type(entry) for entry in entries(ALPINO.replace("</sentence>", ""))] == [Fault]
     for text in TIGER.replace("</graph>", ""), TIGER[:-20], 2 * ALPINO.replace("</sentence>", ""):

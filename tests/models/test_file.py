@@ -74,20 +74,26 @@ def spoil_array(rng, array):
     return array
 
 
+def spoilt(path, seed, components=()):
+    """The file with a changed field or array, perhaps in one of these components, and a right checksum."""
+    (header, arrays), rng = opened(path), random.Random(seed)
+    name = rng.choice(components) if components else None
+    if seed % 2:
+        spoil_document(rng, header["model"]["components"][name] if name else header["model"])
+    else:
+        key = rng.choice(sorted(key for key in arrays if not name or f".components.{name}." in key))
+        arrays[key] = spoil_array(rng, arrays[key])
+    return signed(header, arrays)
+
+
 @pytest.mark.parametrize("name", RECIPES)
 def test_no_damaged_model_crashes_a_command(model, toy, tmp_path, name, seeds=range(16)):
-    header, original = opened(model(name))
     source = [toy / "dev.conllu"] if "given" in RECIPES[name] else ["--from", "text", tmp_path / "text"]
     (tmp_path / "text").write_text("The walk went the bakodunes. Didn't it?")
     statuses = set()
     for seed in seeds:
-        rng, changed, arrays = random.Random(seed), json.loads(json.dumps(header)), dict(original)
-        if seed % 2:
-            spoil_document(rng, changed["model"])
-        else:
-            key = rng.choice(sorted(arrays))
-            arrays[key] = spoil_array(rng, arrays[key])
-        (path := tmp_path / "model").write_bytes(signed(changed, arrays))
+        (path := tmp_path / "model").write_bytes(spoilt(model(name), seed))
+        rng = random.Random(-seed)
         options = rng.choice([[], [], ["--nbest", 3], ["--probabilities"]]) if name != "direct" else []
         statuses.add(run("parse", "-m", path, *source, *options, status=None).exit_code)
     assert statuses == {0, 1}

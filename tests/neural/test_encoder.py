@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import turboparse
 from tests.formats.helpers import dumps, loads
 from tests.models.tagger.language import only
-from tests.models.test_file import opened, signed, spoil_array, spoil_document
+from tests.models.test_file import spoilt
 from tests.models.toy import run
 from turboparse.errors import TurboparseError
 from turboparse.formats.lists import lists_by_rank, score_of
@@ -188,12 +188,6 @@ def test_a_graph_that_could_loop_is_refused(network):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_a_spoilt_model_gives_no_traceback(network, toy, tmp_path, seed):
-    (header, arrays), rng = opened(network("conllu", *SECOND_ORDER)), random.Random(seed)
-    name = rng.choice(["encoder", "network"])
-    if seed % 2:
-        spoil_document(rng, header["model"]["components"][name])
-    else:
-        key = rng.choice(sorted(key for key in arrays if f".components.{name}." in key))
-        arrays[key] = spoil_array(rng, arrays[key])
-    (path := tmp_path / "model").write_bytes(signed(header, arrays))
+    whole = network("conllu", *SECOND_ORDER)
+    (path := tmp_path / "model").write_bytes(spoilt(whole, seed, ["encoder", "network"]))
     assert run("parse", "-m", path, "--retag", toy / "dev.conllu", status=None).exit_code in (0, 1)

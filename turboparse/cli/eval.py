@@ -78,8 +78,8 @@ def command(
       turboparse eval test.mrg parsed.mrg --prm COLLINS.prm
       turboparse eval test.conllu new.conllu --against old.conllu --breakdown
     """
-    if settings["evalb"] and (as_json or settings["breakdown"] or against):
-        raise click.UsageError("EVALB's layout has no place for --json, --breakdown or --against")
+    if settings["evalb"] and as_json:
+        raise click.UsageError("EVALB's layout has no place for --json")
     reports.check_report_name(output, as_json)
     readers = [
         read._replace(from_=gold_from or read.from_)(gold),

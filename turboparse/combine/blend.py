@@ -8,6 +8,7 @@ from turboparse.combine.votes import Ballot
 from turboparse.decode.table import DECODERS, MAX_WORDS
 from turboparse.errors import TurboparseError
 from turboparse.formats import Item, Reader
+from turboparse.formats.limits import check_words
 from turboparse.formats.lists import name_of, parses, shortfalls, side_by_side, with_rank, without_rank
 from turboparse.reduce.encoding import COMMENT, Encoding
 from turboparse.reduce.misc import with_items
@@ -21,8 +22,7 @@ SENIORITY = 1e-5  # what each file gives up to the one before it, so that ties g
 def _checked(item: Item) -> Sentence:
     if not isinstance(item, Sentence):
         raise item.error("blend needs dependency trees; give it what `parse` or `encode` writes")
-    if len(item) > MAX_WORDS:
-        raise item.error(f"the sentence has {len(item):,} words and the limit is {MAX_WORDS:,}; split it")
+    check_words(len(item), item.path, item.line, MAX_WORDS)
     return item
 
 

@@ -1,5 +1,6 @@
 """Alpino XML, for reading. Categories go to upper case, and co-indexed empty nodes become secondary edges."""
 
+import logging
 from collections.abc import Iterator
 
 from turboparse.formats import base
@@ -46,7 +47,11 @@ class _Reader(XmlReader):
         tree.id = self.identifier(elements)
         tree.comments = [" ".join(element.text.split()) for element in elements if element.text.strip()]
         check_values(tree)
-        return tree.rearranged(tree.parents)
+        whole = tree.rearranged(tree.parents)
+        if len(whole.labels) < len(tree.labels):
+            cause = "phrases of co-indexed nodes alone have no words, and are left out with their edges"
+            logging.getLogger("turboparse").warning("%s", tree.error(cause))
+        return whole
 
     def identifier(self, elements: list[Element]) -> str | None:
         """Usually a file holds one sentence, and its name is the only id."""

@@ -15,9 +15,9 @@ def too_large(path: str, line: int, unit: str, remedy: str) -> InputError:
     return InputError(path, line, f"{unit} is over the limit of {MAX_BYTES >> 20} MiB; {remedy}")
 
 
-def check_words(count: int, path: str, line: int) -> None:
-    if count > MAX_WORDS:
-        raise InputError(path, line, f"the sentence is over the limit of {MAX_WORDS:,} words; split it")
+def check_words(count: int, path: str, line: int, most: int | None = None) -> None:
+    if count > (most := most or MAX_WORDS):
+        raise InputError(path, line, f"the sentence is over the limit of {most:,} words; split it")
 
 
 def check_tree(words: int, phrases: int, depth: int, path: str, line: int) -> None:

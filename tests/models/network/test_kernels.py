@@ -9,7 +9,7 @@ import pytest
 import turboparse
 from tests.formats.helpers import dumps, loads
 from tests.models.constraints import check_command, partials
-from tests.models.test_file import opened, signed, spoil_array, spoil_document
+from tests.models.test_file import spoilt
 from tests.models.toy import run
 from turboparse.decode import eisner, mst
 from turboparse.decode.parts import PartKind
@@ -171,14 +171,8 @@ def test_a_missing_instruction_set_is_refused(saved, toy, monkeypatch):
 def test_no_damaged_network_crashes_a_command(saved, toy, tmp_path):
     path, statuses = saved(decoder="model1", parts=["sibling", "grandparent"]), set()
     for seed in range(200):
-        (header, arrays), rng = opened(path), random.Random(seed)
-        name = rng.choice(["small_network", "network"])
-        if seed % 2:
-            spoil_document(rng, header["model"]["components"][name])
-        else:
-            key = rng.choice(sorted(key for key in arrays if f".components.{name}." in key))
-            arrays[key] = spoil_array(rng, arrays[key])
-        (spoilt := tmp_path / "spoilt").write_bytes(signed(header, arrays))
+        (broken := tmp_path / "spoilt").write_bytes(spoilt(path, seed, ["small_network", "network"]))
+        rng = random.Random(-seed)
         options = rng.choice([["--retag"], ["--nbest", 3], ["--probabilities"], ["--rescore"], ["--keep"]])
-        statuses.add(run("parse", "-m", spoilt, toy / "dev.conllu", *options, status=None).exit_code)
+        statuses.add(run("parse", "-m", broken, toy / "dev.conllu", *options, status=None).exit_code)
     assert statuses == {0, 1}

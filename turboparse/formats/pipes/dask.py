@@ -106,7 +106,7 @@ def run_on_cluster(
     try:
         import distributed
     except ImportError:
-        raise TurboparseError("--scheduler needs dask: pip install 'dask[distributed]'") from None
+        raise TurboparseError("--scheduler needs the extra `cluster`: pip install '.[cluster]'") from None
     shards = [one.reader for one in plan(reader, destination, default_format)]
     remote = replace(destination, folder=(folder := os.path.abspath(destination.folder)), resume=False)
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its tracebacks would bury our message.

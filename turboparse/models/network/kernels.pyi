@@ -35,8 +35,8 @@ class TagChooser:
 
 @final
 class TreeFinder:
+    crossing: Decoder | None
     def __init__(self, parser: Any, decoder: Decoder, spanning: Decoder, most_words: int) -> None: ...
-    def give_way_to(self, crossing: Decoder) -> None: ...
     def parse(
         self, sentences: list[Sentence], vectors: Vectors, bounds: Bounds, probabilities: bool
     ) -> tuple[list[Sentence], int, list[int]]: ...

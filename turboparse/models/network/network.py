@@ -34,9 +34,9 @@ class Network(Component[Worker]):
             check_length(sentence)
         work.vectors = self.vectors(work.sentences, work.options.device)
         if self.tags.names:
-            work.update(
-                work.lacking, lambda _: self.tags.chooser.tagged(work.sentences, work.vectors, work.lacking)
-            )
+            tagged = self.tags.chooser.tagged(work.sentences, work.vectors, work.lacking)
+            for place, sentence in zip(work.lacking, tagged, strict=True):
+                work.sentences[place] = sentence
 
     def check_tags(self) -> None:
         if [*self.widths.items()][:1] != [("tag", self.tags.width)] or (

@@ -1,6 +1,5 @@
 """The analyser that makes trees of the words' vectors."""
 
-import logging
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ from turboparse.decode.table import DECODERS, MAX_CHART_WORDS
 from turboparse.formats.lists import with_rank
 from turboparse.models.network.heads import Heads
 from turboparse.models.network.kernels import TreeFinder
-from turboparse.models.parser.decoders import crossing_decoder
+from turboparse.models.parser.decoders import crossing_decoder, warn_of_length
 from turboparse.models.parser.labels import Labels
 from turboparse.models.pipeline.component import Analyser
 from turboparse.models.pipeline.work import Work
@@ -17,8 +16,6 @@ from turboparse.treebank.sentence import DEPREL, Sentence
 
 if TYPE_CHECKING:
     from turboparse.models.pipeline.kept import Kept
-
-log = logging.getLogger("turboparse")
 
 
 @dataclass
@@ -51,10 +48,7 @@ class NetworkParser(Analyser[TreeFinder]):
             work.sentences, work.vectors, self._bounds(work), work.options.probabilities
         )
         for place in too_long if self.decoder != "mst" else ():
-            cause = f"{len(parsed[place]):,} words are too many for {self.decoder}"
-            log.warning(
-                "%s", parsed[place].error(f"{cause}; it gets the spanning tree, whose arcs may cross")
-            )
+            warn_of_length(parsed[place], self.decoder, "the spanning tree")
         work.tally["certified"] += certified
         return parsed
 
@@ -77,6 +71,6 @@ class NetworkParser(Analyser[TreeFinder]):
         return {"decoder": self.decoder, "parts": ["arc", *self.parts], "labels": len(self.labels.names)}
 
     def _bounds(self, work: Work) -> list[list[dict[str, object]]]:
-        if any(work.kept) and DECODERS[self.decoder].projective:
-            self.worker().give_way_to(DECODERS[crossing_decoder(not self.parts)].make())
+        if any(work.kept) and DECODERS[self.decoder].projective and self.worker().crossing is None:
+            self.worker().crossing = DECODERS[crossing_decoder(not self.parts)].make()
         return [kept.bounds(self.numbers) if kept else [] for kept in work.kept]

@@ -17,7 +17,8 @@ cdef string PREFIX = ANALYSIS_PREFIX.encode()
 cdef class TreeFinder:
     cdef Scorer scorer
     cdef Parts parts
-    cdef Decoder decoder, spanning, crossing
+    cdef Decoder decoder, spanning
+    cdef public Decoder crossing  # for given arcs that cross, where the usual decoder cannot
     cdef PyObject* active  # one of those three
     cdef unsigned kinds
     cdef int most_words
@@ -40,10 +41,6 @@ cdef class TreeFinder:
         decoder.room = CHART_ROOM
         self.kinds, self.weight = 1 | sum({1 << kind for kind in kinds}), parser.weight
         self.temperature, self.names = parser.temperature, [name.encode() for name in parser.labels.names]
-
-    def give_way_to(self, Decoder crossing not None):
-        """Where given arcs cross, and the usual decoder cannot."""
-        self.crossing = crossing
 
     def parse(self, list sentences, const float[:, ::1] vectors not None, bounds, bint probabilities):
         """The parses, how many are certainly the best among their candidates, and where `spanning` served."""

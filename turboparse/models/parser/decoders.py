@@ -1,11 +1,13 @@
 """Which decoder scores which parts: presets, and the choice from the data."""
 
+import logging
 from collections.abc import Sequence
 
 from turboparse.decode.decoder import Decoder
 from turboparse.decode.parts import PartKind, mask
 from turboparse.decode.table import DECODERS, DecoderSpec
 from turboparse.errors import TurboparseError
+from turboparse.treebank.sentence import Sentence
 
 EASY_FIRST = "easy-first"  # decodes no parts, but scores moves
 DECODER_NAMES = (*DECODERS, EASY_FIRST)
@@ -24,6 +26,11 @@ def decoder_named(name: str) -> DecoderSpec:
 
 def first_order_decoder(name: str) -> Decoder:
     return DECODERS[{"mst": "mst", "eisner": "eisner"}[name]].make()
+
+
+def warn_of_length(sentence: Sentence, decoder: str, substitute: str) -> None:
+    cause = f"{len(sentence):,} words are too many for {decoder}; it gets {substitute}, whose arcs may cross"
+    logging.getLogger("turboparse").warning("%s", sentence.error(cause))
 
 
 def crossing_decoder(only_arcs: bool) -> str:

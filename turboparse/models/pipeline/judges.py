@@ -37,7 +37,7 @@ def judged(batches: Iterable[Batch], make_judge: Callable[[Sentence], Judge]) ->
         for number, entry in enumerate(batch, len(held)):
             if isinstance(entry, Fault):
                 continue
-            if (source := entry.error("").path) != path:
+            if (source := entry.path) != path:
                 close()
                 path, judge, ready = source, make_judge(as_sentence(entry)), number
             if not judge:

@@ -100,7 +100,7 @@ class Pipeline:
         """Whatever has its words already passes by."""
         passages: list[Item] = [item for item in items if isinstance(item, Passage)]
         if self.options.offsets and len(passages) < len(items):
-            path = next(item.error("").path for item in items if not isinstance(item, Passage))
+            path = next(item.path for item in items if not isinstance(item, Passage))
             raise TurboparseError(f"{path}: --offsets needs raw text, but this has its words already")
         if not passages:
             return items

@@ -6,6 +6,7 @@ import re
 from turboparse.decode.table import MAX_WORDS
 from turboparse.formats import Item, as_sentence
 from turboparse.formats.kinds import has_predicate_columns
+from turboparse.formats.limits import check_words
 from turboparse.formats.lists import LOG_PROBABILITY, RANK, SCORE, rank_of, score_of
 from turboparse.models.pipeline.columns import (
     are_plain,
@@ -36,10 +37,7 @@ def has_words(item: Item) -> bool:
 
 
 def check_length(sentence: Sentence) -> None:
-    if len(sentence) > MAX_WORDS:
-        raise sentence.error(
-            f"the sentence has {len(sentence):,} words and the limit is {MAX_WORDS:,}; split it"
-        )
+    check_words(len(sentence), sentence.path, sentence.line, MAX_WORDS)
 
 
 def bare_sentence(item: Item) -> Sentence:

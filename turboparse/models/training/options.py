@@ -103,6 +103,8 @@ def from_keywords(
     **more: Any,
 ) -> TrainingOptions:
     """From the command's options, by their names. None stands for one that is not given."""
+    analyser = more.pop("analyzer", analyser)
+    more["delexicalised"] = more.pop("delexicalized", more.get("delexicalised"))
     for name in more.keys() - {*PARSER_KEYWORDS, *GRAMMAR_KEYWORDS}:
         raise TypeError(f"train() has no option {name!r}")
     parser, rules = (
