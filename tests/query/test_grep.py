@@ -22,6 +22,7 @@ OBJECT = "pattern { e: V -[obj]-> O }"
         ("pattern { X []; Y []; X.Weight < Y.Weight; X >> Y }", GAVE, 1),
         ("pattern { X [upos=PRON]; Y$ [upos=PRON] }", GAVE, 4),
         ("pattern { X [upos=PRON]; Y [upos=PRON]; X.__id__ < Y.__id__ }", GAVE, 1),
+        ("pattern { X []; meta.__id__ < X.__id__ }", GAVE, 0),
         ("pattern { e: V -> X; f: V -> Y; e << f; Y [upos=PUNCT] }", GAVE, 2),
         ("pattern { e: V -[nsubj]-> X; f: V -> Y; e <> f }", GAVE, 3),
         ("pattern { e: V -[punct]-> P; X << e }", GAVE, 2),

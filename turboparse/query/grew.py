@@ -260,7 +260,7 @@ class Scope:
         operands = [(slot if slot >= 0 else anchor, reading) for slot, reading in operands]
         if right.data == "choices":
             test = self.valued(*operands[0], sign, right.children)
-        elif feature == right.children[1] == "__id__":
+        elif feature == right.children[1] == "__id__" and len(needs) == 2:
             return [self.apart("delta", operands[1][0], operands[0][0], sign, 0)]
         elif (comparison := COMPARISONS.get(MIRRORED.get(sign, sign))) is None:
             raise self.text.error(sign, f"{sign} does not compare values; use =, <>, <, <=, > or >=")

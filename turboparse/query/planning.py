@@ -40,7 +40,9 @@ def plan(clauses: Sequence[Clause], nodes: Sequence[int], full: frozenset[int]) 
         steps += [way.constraint for way, _ in ready if not way.fills]
         left = [clause for clause in left if clause[0].fills or not clause[0].needs <= full]
         choices = [(way, clause) for way, clause in ready if way.fills]
-        if choices := choices + [(way, ()) for way in scans if not way.fills <= full]:
+        choices += [(way, ()) for way in scans if not way.fills <= full]
+        assert ready or choices, "a clause needs a slot that nothing fills"
+        if choices:
             way, clause = min(choices, key=lambda choice: (rank(choice[0]), choice[0].cost))
             left, full = [other for other in left if other is not clause], full | way.fills
             starts += way.cost >= PATH
