@@ -40,6 +40,7 @@ def changed(text, *pairs):
         ("e: V -[obj]-> O", "del_edge e; add_edge f: V -> O; f.2 = b; f.1 = a", [("2 obj", "2 a:b")]),
         ("X [upos=NOUN]", 'X.Weight = "a=\xa0b"', [("Weight=3", "Weight=a=\xa0b")]),
         ("V -[obj]-> O", "shift_out V =[punct|iobj]=> O", [("2 iobj", "4 iobj"), ("2 punct", "4 punct")]),
+        ("V -[obj]-> O", "shift_out V =[/^E:iobj/]=> O", [("2:iobj", "4:iobj")]),
         ("V [Tense]; O [upos=NOUN, !Tense]", "append_feats V ==> O", [("NN _", "NN Tense=Past")]),
     ],
 )

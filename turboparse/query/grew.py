@@ -11,7 +11,7 @@ from lark import Token
 
 from turboparse.query import constraints as c
 from turboparse.query.constraints import FAR, Constraint, Reading
-from turboparse.query.grew_syntax import edge_reading, expression, node_reading, plain
+from turboparse.query.grew_syntax import edge_reading, expression, names_enhanced, node_reading, plain
 from turboparse.query.matcher import Comparison, Key, Layer, Move, Quantity
 from turboparse.query.pattern import TOO_LONG, Pattern, Viewer
 from turboparse.query.planning import EDGE_IN, EDGE_OUT, PATH, Clause, Way, check, plan
@@ -166,7 +166,7 @@ class Scope:
                 if len(parts) > 1:
                     raise self.text.error(names[0], f"write labels as a|b, and a feature as {names[0]}=*")
                 tests.append(self.valued(edge, (Key.EDGE_LABEL, b""), "<>" if negated else "=", names))
-                enhanced = any(re.match(r'(re"|/|")?\^?E:', name) for name in names)
+                enhanced = names_enhanced(names)
             elif negated or len(names) > 1 or (absent and sign):
                 raise self.text.error(names[0], "an edge's feature is written as 1=a|b, 2<>a or !deep")
             else:

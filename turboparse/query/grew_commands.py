@@ -1,6 +1,5 @@
 """Grew's commands, as functions of a draft and the names of a match."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +7,14 @@ from lark import Token
 
 from turboparse.query.constraints import Reading
 from turboparse.query.grew import use_enhanced
-from turboparse.query.grew_syntax import EDGE_KEYS, edge_reading, expression, node_reading, plain
+from turboparse.query.grew_syntax import (
+    EDGE_KEYS,
+    edge_reading,
+    expression,
+    names_enhanced,
+    node_reading,
+    plain,
+)
 from turboparse.query.matcher import Key
 from turboparse.query.pattern import Pattern, Viewer, named
 from turboparse.query.rules import Failure
@@ -212,7 +218,7 @@ class Commands:
                 negated
             )
 
-        return lets_through, any(re.match(r'(re"|/|")?E:', word) for word in words.children)
+        return lets_through, names_enhanced(words.children)
 
     def shift(self, kind: Token, old: Token, labels: Syntax, new: Token) -> Command:
         source, target = self.known(old, self.nodes), self.known(new, self.nodes)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 
 import regex
 from lark import Token
@@ -125,6 +126,11 @@ def edge_reading(text: Text, at: int | Token, name: str) -> Reading:
     if name not in EDGE_KEYS:
         raise text.error(at, f"an edge has no feature {name}; it has {', '.join(EDGE_KEYS)}")
     return EDGE_KEYS[name], b""
+
+
+def names_enhanced(labels: Iterable[Token]) -> bool:
+    """Whether any of these labels, strings or regular expressions starts with E:."""
+    return any(re.match(r'(re"|/|")?\^?E:', label) for label in labels)
 
 
 def plain(token: Token) -> str:
