@@ -132,6 +132,13 @@ def test_tags_depend_on_the_tree():
     assert " ".join(sentence.column(UPOS)) == "PRON AUX PART VERB PRON SCONJ DET NOUN VERB ADP PROPN"
 
 
+@pytest.mark.parametrize("category", ["NP", "PP", "VP", "S", "SBAR"])
+def test_a_phrase_may_hold_a_word_without_a_tag(category):
+    text = "(S (NP John) (VP (VBZ is) (ADJP (JJ sure) {0}) {0}))"
+    bare, tagged = (arcs(converted(text.format(f"({category} {word})"))) for word in ("x", "(XX x)"))
+    assert bare == tagged and bare.startswith("John/nsubj/")
+
+
 def test_a_tree_of_traces_is_refused():
     with pytest.raises(InputError, match="no words besides traces"):
         converted("(S (NP (-NONE- *)))")

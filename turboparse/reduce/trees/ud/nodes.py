@@ -17,9 +17,9 @@ VERBS = {*FINITE_VERBS, "VB", "VBG", "VBN"}
 PREPOSITIONS = {"IN", "TO", "RP"}
 NOUN_PHRASES = {"NP", "NML", "NX", "NAC"}
 CLAUSES = {"S", "SINV", "SQ", "SBARQ"}
+PHRASES = {*NOUN_PHRASES, *CLAUSES, "SBAR", "VP", "PP"}  # The rules count on these to have children.
 PUNCTUATION = {",", ".", ":", "``", "''", '"', "'", "HYPH", "(", ")"}
 PUNCTUATION |= {f"-{side}{shape}B-" for side in "LR" for shape in "RSC"}
-RANGE_MARKS = {"-", "–", "--"}
 
 
 class Node:
@@ -109,22 +109,27 @@ def top_down(top: Node) -> list[Node]:
 def nodes_of(tree: Tree) -> tuple[Node, list[Node]]:
     """The top, and the words. A phrase that holds only a trace becomes a gap."""
     nodes = [Node(*_parts(label)) for label in tree.labels]
+    for node, children in zip(nodes, tree.children(), strict=True):
+        node.children = [nodes[child] for child in children]
     words: list[Node] = []
     for node, form, is_trace in zip(nodes, tree.words, traces(tree), strict=False):
         if is_trace:
             node.trace, _, node.index = form.partition("-")
-        else:
-            node.form, node.word, node.position = form, form.lower().replace("’", "'"), len(words)
-            node.is_punctuation = node.label in PUNCTUATION or (
-                node.label in ("NFP", "SU") and is_punctuation(form, "")
-            )
-            words.append(node)
-    for node, children in zip(nodes, tree.children(), strict=True):
-        node.children = [nodes[child] for child in children]
-        mark = ""
-        for child in node.children:
+            continue
+        word = node
+        if node.label in PHRASES:  # In (NP John), the word has no tag.
+            word = Node("XX")
+            node.children = [word]
+        word.form, word.word, word.position = form, form.lower().replace("’", "'"), len(words)
+        word.is_punctuation = word.label in PUNCTUATION or (
+            word.label in ("NFP", "SU") and is_punctuation(form, "")
+        )
+        words.append(word)
+    for node in nodes:
+        mark, below = "", node.children
+        for child in below:
             child.parent, child.after, mark = node, mark, child.word if child.is_punctuation else ""
-        if len(children) == 1 and (only := node.children[0]).label == "-NONE-" and "WH" not in node.functions:
+        if len(below) == 1 and (only := below[0]).label == "-NONE-" and "WH" not in node.functions:
             node.trace, node.index, node.children = only.trace, only.index, []
     return nodes[-1], words
 
