@@ -36,16 +36,16 @@ class Conversion:
     further: list[Callable[[Any], Item]] = field(default_factory=list)
     _filtered: list[int] = field(default_factory=list, init=False)  # by batch; threads may append
 
-    def filtered(self, batch: list[Item]) -> Batch:
+    def filtered(self, batch: list[Item], then: Callable[[Batch], Batch] = list) -> Batch:
         trees = self.strip_traces or self.strip_functions or self.punctuation or self.raise_crossing
         items: Batch = list(map(self.normalised, batch) if trees or self.root is not None else batch)
-        filtered = 0
-        if self.min_length or self.max_length is not None:
-            filtered -= sum(isinstance(entry, LeftOut) for entry in items)
-            items = left_out_unless(self.has_right_length, items)
-            filtered += sum(isinstance(entry, LeftOut) for entry in items)
-        self._filtered += [filtered] * bool(filtered)
-        return items
+        if not self.min_length and self.max_length is None:
+            return then(items)
+        kept = left_out_unless(self.has_right_length, items)
+        result = then(kept)  # Before counting, since a batch that fails is tried again.
+        if count := sum(after is not before for before, after in zip(items, kept, strict=True)):
+            self._filtered.append(count)
+        return result
 
     def finished(self, items: Batch) -> Batch:
         for step in self.further:
@@ -107,7 +107,9 @@ def convert_files(
         return in_batches(batches)
 
     def transform(batch: list[Any]) -> Batch:
-        return conversion.finished(batch if conversion.subset else first_steps(batch))
+        if conversion.subset:
+            return conversion.finished(batch)
+        return conversion.filtered(target.decoded(batch), conversion.finished)
 
     stream(
         reader,
