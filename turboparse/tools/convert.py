@@ -26,6 +26,7 @@ class Conversion:
     """Functions over batches. The steps run in the order of its fields."""
 
     strip_traces: bool = False
+    keep_traces: bool = False  # for `further`, though `strip_traces` still decides what is left out
     strip_functions: bool = False
     root: str | None = None
     punctuation: str | None = None  # "attach" or "root"
@@ -65,6 +66,8 @@ class Conversion:
         if item.words and not tree.words:
             logger.warning("%s", tree.error(f"{tree.name()} has only traces, so it is left out"))
             return LeftOut.of(item)
+        if self.keep_traces:
+            tree = item
         if self.strip_functions:
             tree = normalise.strip_functions(tree)
         if self.root is not None:
@@ -78,6 +81,8 @@ class Conversion:
         return gaps.raise_crossing(tree) if self.raise_crossing else tree
 
     def has_right_length(self, item: Item) -> bool:
+        if self.keep_traces and isinstance(item, Tree):
+            item = normalise.strip_traces(item)
         length = len(as_sentence(item) if isinstance(item, Passage) else item)
         return self.min_length <= length and (self.max_length is None or length <= self.max_length)
 
