@@ -1,7 +1,5 @@
 """What makes two sentences the same, and what a sentence begins, whatever their format."""
 
-import re
-
 from turboparse.formats.base import Fault, Item
 from turboparse.formats.documents import Openings
 from turboparse.formats.kinds import as_sentence
@@ -9,9 +7,8 @@ from turboparse.formats.lists import words_of
 from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.passage import Passage
 from turboparse.treebank.sentence import FORM, ID
+from turboparse.treebank.shape import count_other_rows
 from turboparse.treebank.tree import Tree
-
-RANGE = re.compile(rb"\n\d+-")
 
 
 def tokens_of(item: Item) -> list[str]:
@@ -28,7 +25,7 @@ def unspaced(item: Item) -> str:
     else:
         sentence = as_sentence(item)
         forms = sentence.column(FORM)
-        if RANGE.search(b"\n" + sentence.block):
+        if count_other_rows(sentence)[0]:
             for row in sentence.rows():
                 first, dash, last = row[ID].partition("-")
                 for word in range(int(first[:9]), min(int(last[:9]), len(forms)) + 1) if dash else ():

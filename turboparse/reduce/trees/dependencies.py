@@ -18,11 +18,16 @@ MODIFIER_OF = {
 PUNCTUATION_TAGS = {",", ".", ":", "``", "''", "-LRB-", "-RRB-", "(", ")", "HYPH", "NFP"}
 
 
-def to_dependencies(tree: Tree, rules: HeadRules, *, penn: bool, root: str = "root") -> Sentence:
-    """With `penn`, Penn2Malt's relations; otherwise the treebank's own. Traces are removed."""
+def without_traces(tree: Tree) -> Tree:
     traceless = strip_traces(tree)
     if not traceless.words:
         raise tree.error(f"{tree.name()} has no words besides traces, so it has no dependency tree")
+    return traceless
+
+
+def to_dependencies(tree: Tree, rules: HeadRules, *, penn: bool, root: str = "root") -> Sentence:
+    """With `penn`, Penn2Malt's relations; otherwise the treebank's own. Traces are removed."""
+    traceless = without_traces(tree)
     headed = HeadedTree(traceless, rules)
     relation = penn_relation if penn else own_relation
     relations = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from turboparse.formats.base import Item
-from turboparse.formats.kinds import as_graph, as_sentence
+from turboparse.formats.kinds import as_sentence
 from turboparse.tools.diff.alignment import Group, Placed, line_up
 from turboparse.tools.diff.changes import Change, Words, graph_changes, sentence_changes
 from turboparse.tools.diff.phrases import tree_changes
@@ -41,7 +41,7 @@ def changes_between(old: Item, new: Item) -> list[Change]:
     before, after = as_sentence(old), as_sentence(new)
     words = Words(before.column(FORM), after.column(FORM))
     if isinstance(old, Graph) and isinstance(new, Graph):
-        return list(graph_changes(as_graph(old), as_graph(new), words))
+        return list(graph_changes(old, new, words))
     if type(old) is not type(new):
         kinds = {Tree: "a constituent tree", Graph: "a graph", Sentence: "a sentence in columns"}
         cause = f"this is {kinds[type(new)]}, but its old version is {kinds[type(old)]}"

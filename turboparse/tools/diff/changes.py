@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from turboparse.formats.named_columns import conllu_columns, native_of
@@ -40,7 +39,7 @@ def paired(blocks: Iterable[Block]) -> Iterator[tuple[int | None, int | None]]:
         if len(block.old) == len(block.new):
             yield from zip(block.old, block.new, strict=True)
         else:
-            yield from chain(((at, None) for at in block.old), ((None, at) for at in block.new))
+            yield from _alone(block)
 
 
 def comment_changes(old: Sequence[str], new: Sequence[str]) -> Iterator[Change]:

@@ -18,6 +18,7 @@ In the order in which they apply:
 from collections.abc import Callable
 
 from turboparse.formats import as_sentence
+from turboparse.reduce.trees.dependencies import without_traces
 from turboparse.reduce.trees.ud import clauses, modifiers, nominals
 from turboparse.reduce.trees.ud.coordination import join_conjuncts
 from turboparse.reduce.trees.ud.expressions import join_expressions
@@ -26,7 +27,6 @@ from turboparse.reduce.trees.ud.nodes import Node, nodes_of, top_down
 from turboparse.reduce.trees.ud.punctuation import attach_punctuation
 from turboparse.reduce.trees.ud.repairs import without_false_starts
 from turboparse.reduce.trees.ud.upos import universal_tag
-from turboparse.treebank.normalise import strip_traces
 from turboparse.treebank.sentence import DEPREL, HEAD, UPOS, Sentence
 from turboparse.treebank.tree import Tree
 
@@ -48,9 +48,7 @@ def to_universal(tree: Tree, id_prefix: str = "") -> Sentence:
 
     A tree without an id gets its number, after `id_prefix`.
     """
-    traceless = strip_traces(tree)
-    if not traceless.words:
-        raise tree.error(f"{tree.name()} has no words besides traces, so it has no dependency tree")
+    traceless = without_traces(tree)
     top, words = nodes_of(tree)
     undo_movement(top)
     for phrase in reversed(top_down(top)):

@@ -88,8 +88,7 @@ def _subordinate_clause(clause: Node, verb: Node) -> str:
         return "advcl:relcl"
     if not ADVERBIAL.isdisjoint(clause.functions):
         return "advcl"
-    while clause.head_child.label == "SBAR" and clause.children:  # the first of several
-        clause = clause.head_child
+    clause = clause.first_clause()
     first = clause.children[0]
     if "ARGUMENT" in clause.functions or first.word in words.COMPLEMENTISERS:
         return "ccomp"

@@ -65,6 +65,13 @@ class Node:
             node = node.children[-1]
         return node
 
+    def first_clause(self) -> "Node":
+        """Of an SBAR that holds several."""
+        node = self
+        while node.head_child.label == "SBAR" and node.children:
+            node = node.head_child
+        return node
+
     def verb(self) -> "Node | None":
         """The first verb of a clause or verb phrase, or its "to". It tells whether the clause is finite."""
         node: Node | None = self

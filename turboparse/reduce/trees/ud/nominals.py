@@ -180,8 +180,7 @@ def _after_head(child: Node, head: Node) -> str:
 
 def _clause_relation(clause: Node) -> str:
     """A relative clause has a wh-word or no conjunction. "That" is a conjunction in "the fact that…"."""
-    while clause.head_child.label == "SBAR" and clause.children:  # the first of several
-        clause = clause.head_child
+    clause = clause.first_clause()
     if clause.verb_tag() == "TO" and "RELATIVE" not in clause.functions:
         return "acl"
     return "acl:relcl" if "WH-CLAUSE" in clause.functions or clause.children[0].label != "IN" else "acl"
