@@ -14,13 +14,12 @@ Path = tuple[str, ...]
 
 
 def compile_rules(text: Text, viewer: Viewer) -> tuple[list[Rule], Plan | Rule]:
-    """The rules, and the strategy `main`; or without one, any rule until none applies."""
+    """The rules, and the strategy `main` or the only one; or without any, each rule until none applies."""
     system = _System(text, viewer)
     system.declare(parse(text, RULES).children, ())
-    if ("main",) in system.strategies or len(
-        tops := [path for path in system.strategies if len(path) == 1]
-    ) == 1:
-        main = ("main",) if ("main",) in system.strategies else tops[0]
+    tops = [path for path in system.strategies if len(path) == 1]
+    main: Path = tops[0] if len(tops) == 1 else ("main",)
+    if main in tops:
         return system.rules, system.plan(system.strategies[main], (), (main,))
     if tops:
         raise text.error(system.strategies[tops[0]].children[0], "name one of the strategies main")

@@ -1,1 +1,1 @@
-"""The commands that need no model: convert, stats, validate and draw."""
+"""The work of the commands that need no model, and of `get`, which fetches one."""

@@ -86,5 +86,5 @@ class HeadRules:
         return head
 
     def head_children(self, tree: Tree) -> list[int]:
-        """For each node, the child that heads it; -1 for a preterminal. `children` is not needed."""
+        """For each node, the child that heads it; -1 for a preterminal."""
         return HeadedTree(tree, self).head_children

@@ -5,8 +5,6 @@ from turboparse.reduce.trees.heads import Children, HeadRules, Rule
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
-# Only other Cython modules use this one: see arcs.pxd.
-
 def assemble(
     skeleton: Skeleton, tags: list[str], top: str | None
 ) -> tuple[list[str], list[int], list[str] | None]: ...

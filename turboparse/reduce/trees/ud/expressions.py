@@ -36,10 +36,10 @@ def join_expressions(words: list[Node]) -> None:
         if expression := EXPRESSIONS.get((words[start].word, words[start + 1].word)):
             span = words[start : start + len(expression)]
             if [word.word for word in span] == expression and all(word.relation != "fixed" for word in span):
-                _join(span, words)
+                _join(span)
 
 
-def _join(span: list[Node], words: list[Node]) -> None:
+def _join(span: list[Node]) -> None:
     outer = [word for word in span if word.governor not in span]
     governor, text = outer[-1].governor, " ".join(word.word for word in span)
     if governor is None or any(word.governor is not governor for word in outer):

@@ -132,7 +132,8 @@ def _head(children: list[Node]) -> Node:
         if heads := [child for child in candidates if child.label in labels]:
             if heads[0].label == "$":
                 return heads[0]
-            if heads[0].label in ("NP", "NX") or candidates[0].label == "NP" != heads[-1].label[:2] != "NN":
+            ends_in_noun = heads[-1].label.startswith(("NP", "NN"))
+            if heads[0].label in ("NP", "NX") or (candidates[0].label == "NP" and not ends_in_noun):
                 return heads[0]
             # After a comma, a noun begins an apposition.
             ends = (left for left, right in pairwise(heads) if right.after in (",", ":"))

@@ -3,6 +3,7 @@
 from turboparse.reduce.trees.ud.nodes import CLAUSES, Node, attach
 
 DASHES = ("—", "–", "--")
+UNFINISHED = ("VBZ", "VBP", "VBD", "MD", "DT", "IN", "TO", "RB")  # the last tag of a clause that breaks off
 
 
 def without_false_starts(children: list[Node]) -> list[Node]:
@@ -27,14 +28,5 @@ def _is_abandoned(node: Node, following: Node) -> bool:
     if node.label == following.label == "NP" and node.head.label == "PRP":  # "I, I think"
         return node.head.word == following.head.word
     if following.after in DASHES and node.label in (*CLAUSES, "VP") and following.label in (*CLAUSES, "VP"):
-        return node.last_word().label in (
-            "VBZ",
-            "VBP",
-            "VBD",
-            "MD",
-            "DT",
-            "IN",
-            "TO",
-            "RB",
-        )  # "it was — I left"
+        return node.last_word().label in UNFINISHED  # "it was — I left"
     return False
