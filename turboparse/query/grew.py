@@ -11,7 +11,7 @@ from lark import Token
 
 from turboparse.query import constraints as c
 from turboparse.query.constraints import FAR, Constraint, Reading
-from turboparse.query.grew_syntax import edge_reading, expression, node_reading, plain
+from turboparse.query.grew_syntax import edge_reading, expression, names_enhanced, node_reading, plain
 from turboparse.query.matcher import Comparison, Key, Layer, Move, Quantity
 from turboparse.query.pattern import TOO_LONG, Pattern, Viewer
 from turboparse.query.planning import EDGE_IN, EDGE_OUT, PATH, Clause, Way, check, plan
@@ -166,7 +166,7 @@ class Scope:
                 if len(parts) > 1:
                     raise self.text.error(names[0], f"write labels as a|b, and a feature as {names[0]}=*")
                 tests.append(self.valued(edge, (Key.EDGE_LABEL, b""), "<>" if negated else "=", names))
-                enhanced = any(re.match(r'(re"|/|")?\^?E:', name) for name in names)
+                enhanced = names_enhanced(names)
             elif negated or len(names) > 1 or (absent and sign):
                 raise self.text.error(names[0], "an edge's feature is written as 1=a|b, 2<>a or !deep")
             else:
@@ -260,7 +260,7 @@ class Scope:
         operands = [(slot if slot >= 0 else anchor, reading) for slot, reading in operands]
         if right.data == "choices":
             test = self.valued(*operands[0], sign, right.children)
-        elif feature == right.children[1] == "__id__":
+        elif feature == right.children[1] == "__id__" and len(needs) == 2:
             return [self.apart("delta", operands[1][0], operands[0][0], sign, 0)]
         elif (comparison := COMPARISONS.get(MIRRORED.get(sign, sign))) is None:
             raise self.text.error(sign, f"{sign} does not compare values; use =, <>, <, <=, > or >=")

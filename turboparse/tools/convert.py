@@ -26,6 +26,7 @@ class Conversion:
     """Functions over batches. The steps run in the order of its fields."""
 
     strip_traces: bool = False
+    keep_traces: bool = False  # for `further`, though `strip_traces` still decides what is left out
     strip_functions: bool = False
     root: str | None = None
     punctuation: str | None = None  # "attach" or "root"
@@ -36,16 +37,16 @@ class Conversion:
     further: list[Callable[[Any], Item]] = field(default_factory=list)
     _filtered: list[int] = field(default_factory=list, init=False)  # by batch; threads may append
 
-    def filtered(self, batch: list[Item]) -> Batch:
+    def filtered(self, batch: list[Item], then: Callable[[Batch], Batch] = list) -> Batch:
         trees = self.strip_traces or self.strip_functions or self.punctuation or self.raise_crossing
         items: Batch = list(map(self.normalised, batch) if trees or self.root is not None else batch)
-        filtered = 0
-        if self.min_length or self.max_length is not None:
-            filtered -= sum(isinstance(entry, LeftOut) for entry in items)
-            items = left_out_unless(self.has_right_length, items)
-            filtered += sum(isinstance(entry, LeftOut) for entry in items)
-        self._filtered += [filtered] * bool(filtered)
-        return items
+        if not self.min_length and self.max_length is None:
+            return then(items)
+        kept = left_out_unless(self.has_right_length, items)
+        result = then(kept)  # Before counting, since a batch that fails is tried again.
+        if count := sum(after is not before for before, after in zip(items, kept, strict=True)):
+            self._filtered.append(count)
+        return result
 
     def finished(self, items: Batch) -> Batch:
         for step in self.further:
@@ -65,6 +66,8 @@ class Conversion:
         if item.words and not tree.words:
             logger.warning("%s", tree.error(f"{tree.name()} has only traces, so it is left out"))
             return LeftOut.of(item)
+        if self.keep_traces:
+            tree = item
         if self.strip_functions:
             tree = normalise.strip_functions(tree)
         if self.root is not None:
@@ -78,6 +81,8 @@ class Conversion:
         return gaps.raise_crossing(tree) if self.raise_crossing else tree
 
     def has_right_length(self, item: Item) -> bool:
+        if self.keep_traces and isinstance(item, Tree):
+            item = normalise.strip_traces(item)
         length = len(as_sentence(item) if isinstance(item, Passage) else item)
         return self.min_length <= length and (self.max_length is None or length <= self.max_length)
 
@@ -107,7 +112,9 @@ def convert_files(
         return in_batches(batches)
 
     def transform(batch: list[Any]) -> Batch:
-        return conversion.finished(batch if conversion.subset else first_steps(batch))
+        if conversion.subset:
+            return conversion.finished(batch)
+        return conversion.filtered(target.decoded(batch), conversion.finished)
 
     stream(
         reader,

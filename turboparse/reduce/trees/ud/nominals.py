@@ -132,7 +132,8 @@ def _head(children: list[Node]) -> Node:
         if heads := [child for child in candidates if child.label in labels]:
             if heads[0].label == "$":
                 return heads[0]
-            if heads[0].label in ("NP", "NX") or candidates[0].label == "NP" != heads[-1].label[:2] != "NN":
+            ends_in_noun = heads[-1].label.startswith(("NP", "NN"))
+            if heads[0].label in ("NP", "NX") or (candidates[0].label == "NP" and not ends_in_noun):
                 return heads[0]
             # After a comma, a noun begins an apposition.
             ends = (left for left, right in pairwise(heads) if right.after in (",", ":"))
@@ -180,8 +181,7 @@ def _after_head(child: Node, head: Node) -> str:
 
 def _clause_relation(clause: Node) -> str:
     """A relative clause has a wh-word or no conjunction. "That" is a conjunction in "the fact that…"."""
-    while clause.head_child.label == "SBAR" and clause.children:  # the first of several
-        clause = clause.head_child
+    clause = clause.first_clause()
     if clause.verb_tag() == "TO" and "RELATIVE" not in clause.functions:
         return "acl"
     return "acl:relcl" if "WH-CLAUSE" in clause.functions or clause.children[0].label != "IN" else "acl"
