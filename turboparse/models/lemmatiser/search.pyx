@@ -5,26 +5,20 @@ from libc.stdint cimport uint32_t
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from turboparse.atoms.edits cimport Editor, Script
-from turboparse.learn.softmax cimport softmax
 from turboparse.atoms.characters cimport append_encoded, casing_of
+from turboparse.atoms.edits cimport Editor, Script
+from turboparse.atoms.spelling cimport Spelling, spell
+from turboparse.learn.softmax cimport softmax
+from turboparse.learn.task cimport Lesson, Task
 from turboparse.score.features cimport Features, number_slots
 from turboparse.score.hashing cimport combine, hash_bytes
 from turboparse.score.lookup cimport Lookup
-from turboparse.atoms.spelling cimport Spelling, spell
-from turboparse.learn.task cimport Lesson, Task
 from turboparse.score.weights cimport Gradient, Weights
+from turboparse.treebank.rewrites cimport Rewrites, hold, rewritten
 from turboparse.treebank.sentence cimport (
-    COLUMNS,
-    FORM,
-    LEMMA,
-    Field,
-    Sentence,
-    Words,
-    field,
-    is_blank,
-    rewrite,
+    COLUMNS, FORM, LEMMA, Field, Sentence, Words, field, is_blank, rewrite,
 )
+from turboparse.treebank.texts cimport encoded
 
 from turboparse.score.templates import Layout
 
@@ -224,17 +218,13 @@ cdef class LemmaSearch(Task):
 
     def lemmatise(self, sentences, bint replace=False):
         """Fill in LEMMA from the words and their tags. Unless `replace`, given lemmas stay."""
-        cdef list held = list(sentences)
-        cdef vector[const Words*] inputs
-        cdef vector[string] blocks = vector[string](len(held))
-        cdef vector[vector[int]] starts = vector[vector[int]](len(held))
+        cdef Rewrites batch
+        cdef list held = hold(batch, sentences)
         cdef size_t n
-        for sentence in held:
-            inputs.push_back(&(<Sentence?>sentence).words)
         with nogil:
-            for n in range(inputs.size()):
-                self.write(inputs[n], replace, blocks[n], starts[n])
-        return [(<Sentence>held[n]).derive(blocks[n], starts[n]) for n in range(inputs.size())]
+            for n in range(batch.inputs.size()):
+                self.write(batch.inputs[n], replace, batch.blocks[n], batch.starts[n])
+        return rewritten(batch, held)
 
     def keys(self, Sentence sentence not None, int word):
         """For building a lexicon: the word's three keys in `forms`, and its lemma's two in `lemmas`."""
@@ -247,9 +237,8 @@ cdef class LemmaSearch(Task):
 
     def entry_keys(self, str form, str lemma, str tag):
         """For a lexicon file's entry: its key in `listed`, and its lemma's in `lemmas`."""
-        cdef bytes word = form.encode(), base = lemma.encode(), value = tag.encode()
-        cdef uint32_t known = hash_of(Field(base, len(base))), tagged = hash_of(Field(value, len(value)))
-        self.editor.read(Field(word, len(word)))
+        cdef uint32_t known = hash_of(encoded(lemma)), tagged = hash_of(encoded(tag))
+        self.editor.read(encoded(form))
         cdef uint32_t folded = last_letters(self.editor.lower, ALL)
         return (combine(folded, tagged), combine(known, combine(0, tagged))) if tag else (folded, known)
 

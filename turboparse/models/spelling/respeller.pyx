@@ -7,10 +7,12 @@ cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.operator cimport dereference
 from libc.stdint cimport uint32_t
-from libc.string cimport memcmp, strchr
+from libc.string cimport strchr
 from libcpp.utility cimport pair
 
 from turboparse.atoms.characters cimport decode
+from turboparse.treebank.fields cimport same
+from turboparse.treebank.rewrites cimport Rewrites, hold, rewritten
 from turboparse.treebank.sentence cimport COLUMNS, FORM, LEMMA, Sentence, field, is_blank, rewrite
 
 from unicodedata import category, is_normalized, normalize
@@ -37,10 +39,6 @@ cdef Field OPENING_QUOTE = Field(b"\xe2\x80\x9c", 3), CLOSING_QUOTE = Field(b"\x
 
 cdef inline bint is_among(Field word, const char* marks) noexcept nogil:
     return word.size == 1 and strchr(marks, word.text[0]) != NULL
-
-
-cdef inline bint differ(Field one, Field other) noexcept nogil:
-    return one.size != other.size or memcmp(one.text, other.text, one.size) != 0
 
 
 cdef Py_UCS4 directed(Py_UCS4 before, Py_UCS4 quote, Py_UCS4 after, Py_UCS4 previous_quote):
@@ -194,9 +192,9 @@ cdef class Respeller:
             return True
         for word in range(words.count):
             if self.forms[word].text != field(words, word, FORM).text:
-                changed |= differ(self.forms[word], field(words, word, FORM))
+                changed |= not same(self.forms[word], field(words, word, FORM))
             if self.given_lemmas[word].text != field(words, word, LEMMA).text:
-                changed |= differ(self.given_lemmas[word], field(words, word, LEMMA))
+                changed |= not same(self.given_lemmas[word], field(words, word, LEMMA))
         return changed
 
     cdef bint are_nested(self) noexcept nogil:
@@ -232,19 +230,15 @@ cdef class Respeller:
 
     def changes(self, sentences):
         """The place of each sentence that the model spells otherwise, and that sentence as it sees it."""
-        cdef list held = list(sentences)
-        cdef vector[const Words*] inputs
-        cdef vector[string] blocks = vector[string](len(held))
-        cdef vector[vector[int]] starts = vector[vector[int]](len(held))
+        cdef Rewrites batch
+        cdef list held = hold(batch, sentences)
         cdef size_t n
-        for sentence in held:
-            inputs.push_back(&(<Sentence?>sentence).words)
         with nogil:
-            for n in range(inputs.size()):
-                if self.read(inputs[n]):
-                    write(inputs[n], self.forms, self.given_lemmas, blocks[n], starts[n])
-        changed = [n for n in range(inputs.size()) if not blocks[n].empty()]
-        return [(n, (<Sentence>held[n]).derive(blocks[n], starts[n])) for n in changed]
+            for n in range(batch.inputs.size()):
+                if self.read(batch.inputs[n]):
+                    write(batch.inputs[n], self.forms, self.given_lemmas, batch.blocks[n], batch.starts[n])
+        results = rewritten(batch, held)
+        return [(n, results[n]) for n in range(batch.blocks.size()) if not batch.blocks[n].empty()]
 
     def restore(self, Sentence result not None, Sentence original not None):
         """With the original's forms and lemmas. A predicted lemma is written as in the treebank."""
@@ -260,7 +254,7 @@ cdef class Respeller:
             form, lemma = field(&original.words, word, FORM), field(&original.words, word, LEMMA)
             if is_blank(lemma):
                 lemma = field(&result.words, word, LEMMA)
-                if differ(form, field(&result.words, word, FORM)) or lemma.text[0] == c'"':
+                if not same(form, field(&result.words, word, FORM)) or lemma.text[0] == c'"':
                     self.key.assign(form.text, form.size).append(b"\t").append(lemma.text, lemma.size)
                     found = self.lemmas.find(self.key)
                     if found == self.lemmas.end():
