@@ -6,6 +6,7 @@ import pytest
 
 from tests.models.parser.language import train, treebank
 from turboparse.models.parser.calibration import logistic_regression
+from turboparse.models.parser.training import SECOND
 from turboparse.reduce.misc import item_values
 from turboparse.treebank.sentence import FEATS
 
@@ -15,16 +16,24 @@ def ambiguous(count, seed):
     return [one.replace({FEATS: ["_"] * len(one)}) for one in treebank(count, seed, scrambled=True)]
 
 
-@pytest.mark.parametrize("decoder", ["ad3", "easy-first"])
-def test_heads_are_right_as_often_as_their_probabilities_say(decoder):
-    gold = ambiguous(1000, 2)
-    parsed, _ = train(ambiguous(3000, 1), decoder=decoder).worker().parse(gold, probabilities=True)
+def errors(parser, gold):
+    """How far the mean probability is from the share of right heads: among the doubtful, and the others."""
+    parsed, _ = parser.worker().parse(gold, probabilities=True)
     chances = np.array([float(value) for one in parsed for value in item_values(one, "Prob")])
     right = np.concatenate([np.equal(a.heads(), b.heads()) for a, b in zip(parsed, gold, strict=True)])
     doubtful = chances < 0.8
     assert 0.05 < doubtful.mean() < 0.5
-    for chosen in doubtful, ~doubtful:
-        assert chances[chosen].mean() == pytest.approx(right[chosen].mean(), abs=0.05)
+    return [abs((chances - right)[chosen].mean()) for chosen in (doubtful, ~doubtful)]
+
+
+@pytest.mark.parametrize("decoder", ["ad3", "easy-first"])
+def test_heads_are_right_as_often_as_their_probabilities_say(monkeypatch, decoder):
+    """The last pruner hardly learns, since a good one would need no calibration in so simple a language."""
+    monkeypatch.setattr("turboparse.models.parser.training.SECOND", SECOND._replace(epochs=1, rate=0.003))
+    parser, gold = train(ambiguous(2000, 1), decoder=decoder, epochs=2), ambiguous(3000, 2)
+    doubtful, sure = errors(parser, gold)
+    assert doubtful < 0.08 < errors(replace(parser, calibration=None), gold)[0]
+    assert sure < 0.01
 
 
 def test_the_regression_finds_planted_weights():
