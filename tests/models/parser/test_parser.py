@@ -1,5 +1,6 @@
 import logging
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -128,6 +129,11 @@ def test_further_roots_are_joined_and_reported(cases, caplog):
 def test_a_cycle_is_refused_by_name(cases):
     with pytest.raises(InputError, match="c1 has a cycle"):
         train(list(read(cases / "14-cycle-and-bad-head.conllu")))
+
+
+def test_a_pruner_with_a_higher_order_decoder_is_refused(parser):
+    with pytest.raises(ValueError, match="cannot have the decoder 'model1'"):
+        replace(parser, pruners=[replace(parser.pruners[0], tree="model1")]).make_worker()
 
 
 def test_one_word_sentences_teach_nothing():

@@ -23,7 +23,9 @@ def decoder_named(name: str) -> DecoderSpec:
 
 
 def first_order_decoder(name: str) -> Decoder:
-    return DECODERS[{"mst": "mst", "eisner": "eisner"}[name]].make()
+    if name not in ("mst", "eisner"):
+        raise ValueError(f"a pruner cannot have the decoder {name!r}")
+    return DECODERS[name].make()
 
 
 def crossing_decoder(only_arcs: bool) -> str:
