@@ -14,13 +14,17 @@ from turboparse.models.parser.pruner import Cutter, Pruner, proposal_margins
 from turboparse.models.parser.templates import FIRST_PRUNER
 
 
-@pytest.fixture(scope="module")
-def batch():
-    sentences = treebank(90, 1)
+def gold_batch(count):
+    sentences = treebank(count, 1)
     batch = Batch(learn_lexicon(sentences))
     batch.fill(sentences)
     batch.set_gold([s.heads() for s in sentences], [[0] * len(s) for s in sentences])
     return batch
+
+
+@pytest.fixture(scope="module")
+def batch():
+    return gold_batch(90)
 
 
 @pytest.fixture
@@ -90,10 +94,7 @@ def test_a_hurried_recipe_has_fewer_epochs_and_only_adagrad_takes_longer_steps()
 
 def test_a_frugal_cut_keeps_the_same_candidates():
     def margins(frugal):
-        sentences = treebank(30, 1)
-        batch = Batch(learn_lexicon(sentences))
-        batch.fill(sentences)
-        batch.set_gold([s.heads() for s in sentences], [[0] * len(s) for s in sentences])
+        batch = gold_batch(30)
         pruner = Pruner(batch, FIRST_PRUNER)
         weights = Trainer().fit("test", lambda: pruner, range(30), Recipe(12, 1))
         pruner.run(weights, frugal=frugal)

@@ -1,1 +1,1 @@
-"""The template engine, weight tables and the pruner."""
+"""The template engine and tables of weights."""

@@ -108,7 +108,7 @@ def test_any_sentence_gets_a_graph_with_unique_roles(parser, count):
     forms, tags = random.choices(["birds", "sing", "?"], k=count), random.choices(["N", "V", "?"], k=count)
     (graph,) = parser.worker().parse([Sentence.from_columns({FORM: forms, XPOS: tags})])
     assert len(graph.frames) == count and len(graph.tops) <= 1 and (graph.edges or count == 1)
-    assert all(head != mod and {head, mod} <= set(range(1, count + 1)) for head, mod, _ in graph.edges[:50])
+    assert all(head != mod and 0 < head <= count and 0 < mod <= count for head, mod, _ in graph.edges)
     assert set(Counter((head, label) for head, _, label in graph.edges).values()) <= {1}
 
 

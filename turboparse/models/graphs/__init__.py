@@ -1,1 +1,1 @@
-"""Semantic graphs: the direct parser, and what is predicted for each word once the edges are known."""
+"""The direct parser of semantic graphs: a guide tree, a pruner, a labeler and a search."""

@@ -113,8 +113,8 @@ class GraphParserWorker:
         self.search.run(parser.graphs.weights)
         labels = parser.edges.menus.names
         graphs = [Graph(one, *found) for one, found in zip(guided, self.drafts.found(labels), strict=True)]
-        for number, graph in enumerate(graphs):
-            if parser.rooted:
+        if parser.rooted:
+            for number, graph in enumerate(graphs):
                 root(graph, partial(self.drafts.likeliest_label, labels, number))
         if parser.tagger.layers:
             self._tag(graphs)

@@ -19,7 +19,7 @@ from turboparse.atoms.batch import WORD_LAYOUT
 from turboparse.decode import parts as decode_parts
 from turboparse.score.templates import Layout
 
-# Past either of these, a sentence keeps the last pruner's tree.
+# With more, a sentence keeps the last pruner's tree.
 cdef enum:
     MOST_PARTS = 4_000_000
 

@@ -1,4 +1,4 @@
-"""The parser's features. The structs in score/ and label_search.pyx define the atoms.
+"""The parser's features. atoms/, part_scorer.pxi and label_search.pxd define the atoms.
 
 The engine makes sixteen keys at a time, so a list is cheapest just below a multiple of sixteen.
 """
