@@ -25,7 +25,9 @@ def decoder_named(name: str) -> DecoderSpec:
 
 
 def first_order_decoder(name: str) -> Decoder:
-    return DECODERS[{"mst": "mst", "eisner": "eisner"}[name]].make()
+    if name not in ("mst", "eisner"):
+        raise ValueError(f"a pruner cannot have the decoder {name!r}")
+    return DECODERS[name].make()
 
 
 def warn_of_length(sentence: Sentence, decoder: str, substitute: str) -> None:
