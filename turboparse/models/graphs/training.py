@@ -4,6 +4,7 @@ As in the dependency parser, a stage learns from what the one before says of sen
 """
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,6 +34,7 @@ from turboparse.treebank.sentence import HEAD
 log = logging.getLogger("turboparse")
 
 FOLDS = 3
+GUIDE_EPOCHS, GRAPH_EPOCHS = 5 / 8, 6 / 8  # shares of --epochs, beyond which these stages gain nothing
 LEAST_ODDS = -5.0
 LEAST_CHANCE = 0.01
 PAIR_RECIPE = Recipe(0, epochs=2, rate=0.2)
@@ -170,7 +172,8 @@ def train_graph_parser(
             for split in (graphs, dev)
         )
     dev_trees = guide_trees([graph for graph in dev if not syntactic or graph.sentence.has(HEAD)], syntactic)
-    guide, drafts = train_guide(guide_trees(graphs, syntactic), dev_trees, options, trainer)
+    own = options if syntactic else replace(options, epochs=math.ceil(GUIDE_EPOCHS * options.epochs))
+    guide, drafts = train_guide(guide_trees(graphs, syntactic), dev_trees, own, trainer)
     dev_drafts = Drafts(guide.lexicon)
     dev_drafts.fill(guide.worker().parse(dev_words)[0])
     dev_drafts.follow_guide(guide.worker().batch)
@@ -180,7 +183,7 @@ def train_graph_parser(
     run = _Run(_Split(drafts, graphs), _Split(dev_drafts, dev), trainer)
     pairs, edges = run.pairs(), run.edges(templates.edge_templates(bool(syntax)))
     parts = templates.part_templates(options.preset != "basic", bool(syntax))
-    search = run.graphs(edges.menus.names, parts, options.epochs)
+    search = run.graphs(edges.menus.names, parts, math.ceil(GRAPH_EPOCHS * options.epochs))
     tagger = train_word_tagger(words, run.train.edges, list(map(_word_tags, graphs)), guide.lexicon, trainer)
     if syntax:
         kept = {

@@ -257,8 +257,10 @@ def train_parser(
         pruners = [run.pruner(first, "mst"), run.pruner(SECOND, tree)]
         templates, label_templates = {part: (features.PARTS | MOVES)[part] for part in parts}, features.LABELS
     stage = run.trees(decoder, templates, tree)
-    make_search = partial(tree_search, train, decoder, stage.templates)
-    calibration = learn_calibration(train, make_search, trainer, run.recipe(SIZE), origins)
+    calibration = None
+    if by_fold is None:  # Nobody asks a guide for probabilities.
+        make_search = partial(tree_search, train, decoder, stage.templates)
+        calibration = learn_calibration(train, make_search, trainer, run.recipe(SIZE), origins)
     parser = Parser(lexicon, pruners, stage, run.labeler(labels, label_templates), calibration)
     if by_fold is not None:
         for fold, weights in zip(run.folds, zip(*run.by_fold, strict=True), strict=True):
