@@ -10,7 +10,8 @@ from libcpp.vector cimport vector
 from turboparse.models.tagger.example cimport Candidate, Example, Word, words_of
 from turboparse.score.hashing cimport hash_bytes, mix64
 from turboparse.score.weights cimport Weights
-from turboparse.treebank.sentence cimport COLUMNS, FORM, Field, Sentence, Words, field, is_blank, rewrite
+from turboparse.treebank.rewrites cimport Rewrites, hold, rewritten
+from turboparse.treebank.sentence cimport COLUMNS, FORM, Field, Words, field, is_blank, rewrite
 
 cdef enum:
     REMEMBERED = 1 << 16  # word types; then the cache starts afresh
@@ -160,36 +161,27 @@ cdef class TaggerWorker:
 
     def tag(self, sentences, bint retag=False):
         """Fill in the tagger's columns. Unless `retag`, given values stay and the rest agrees with them."""
-        cdef list result = list(sentences)
-        cdef vector[const Words*] inputs
-        cdef vector[string] blocks = vector[string](len(result))
-        cdef vector[vector[int]] starts = vector[vector[int]](len(result))
+        cdef Rewrites batch
+        cdef list held = hold(batch, sentences)
         cdef size_t number
-        for sentence in result:
-            inputs.push_back(&(<Sentence?>sentence).words)
         with nogil:
-            for number in range(inputs.size()):
-                if self.read_given(inputs[number], retag):
-                    self.predict(inputs[number])
-                    self.write(inputs[number], blocks[number], starts[number])
-        for number in range(inputs.size()):
-            if not blocks[number].empty():
-                result[number] = (<Sentence>result[number]).derive(blocks[number], starts[number])
-        return result
+            for number in range(batch.inputs.size()):
+                if self.read_given(batch.inputs[number], retag):
+                    self.predict(batch.inputs[number])
+                    self.write(batch.inputs[number], batch.blocks[number], batch.starts[number])
+        return rewritten(batch, held)
 
     def labels(self, sentences):
         """Each word's label, for the caller to put where it belongs. Tabs part a label's values."""
-        cdef list held = list(sentences), names = self.tagger.tagset.names
-        cdef vector[const Words*] inputs
+        cdef Rewrites batch
+        cdef list held = hold(batch, sentences), names = self.tagger.tagset.names
         cdef vector[vector[int]] answers = vector[vector[int]](len(held))
         cdef size_t number
         cdef int i
-        for sentence in held:
-            inputs.push_back(&(<Sentence?>sentence).words)
         with nogil:
-            for number in range(inputs.size()):
-                self.read_given(inputs[number], True)
-                self.predict(inputs[number])
-                for i in range(inputs[number].count):
+            for number in range(answers.size()):
+                self.read_given(batch.inputs[number], True)
+                self.predict(batch.inputs[number])
+                for i in range(batch.inputs[number].count):
                     answers[number].push_back(words_of(&self.example)[i].tag - 1)
-        return [[names[i] for i in answers[number]] for number in range(inputs.size())]
+        return [[names[i] for i in answers[number]] for number in range(answers.size())]
