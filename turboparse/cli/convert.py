@@ -147,6 +147,7 @@ def command(
     conversion, rules = Conversion(**changes), ""
     if heads:
         step, rules = dependency_step(reader, heads)
+        conversion.keep_traces = heads == "ud" and not conversion.strip_traces
         conversion.strip_traces = True
         conversion.further.append(step)
     if collapse:

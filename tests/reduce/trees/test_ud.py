@@ -117,6 +117,7 @@ def test_traces_are_followed(name):
     text, expected = TRACED[name]
     (tree,) = loads(text, "brackets")
     assert arcs(to_universal(tree)) == expected != arcs(to_universal(strip_traces(tree)))
+    assert arcs(*loads(run("convert", "--heads", "ud", input=text + "\n").stdout)) == expected
 
 
 def test_function_tags_are_used():
