@@ -70,6 +70,13 @@ def test_words_come_go_and_move(run):
     assert "1-2\tI'm" in shorter and "\n4.1\tin" in shorter and "\t4\torphan:x\t4.1:advmod" in shorter
 
 
+def test_a_deleted_head_leaves_no_word_without_one(run):
+    text = conllu("1 go _ _ _ _ 0 root 0:root _\n2 there _ _ _ _ 1 obl 1:obl _\n3 in _ _ _ _ 2 case 2:case _")
+    rules = rule("H -[obl]-> X; X [form=there]", "shift_out X ==> H; del_node X")
+    assert run("edit", "-e", rules, input=text).stdout.endswith(conllu("2 in _ _ _ _ 1 case 1:case _"))
+    assert "'in' has lost its basic head" in run("edit", "--graphs", "-e", rules, input=text, status=1).stderr
+
+
 def test_other_columns_follow_their_words(run):
     start = "# global.columns = ID FORM HEAD DEPREL NE\n"
     text = start + conllu("1 oh 2 discourse O\n2 Ann 0 root PER")

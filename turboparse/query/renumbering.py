@@ -49,8 +49,9 @@ def renumbered(draft: "SentenceDraft") -> tuple[Sentence, dict[int, str]]:
                 draft.incoming(node, deps_layer), key=lambda edge: (nodes.position(edge[0]), edge[1])
             )
             row[DEPS] = "|".join(f"{names[source]}:{label[cut:]}" for source, label in edges) or "_"
-        elif draft.order is not None:
-            row[DEPS] = _renamed_deps(row[DEPS], renamed)
+        elif draft.order is not None and row[DEPS] != "_":
+            basic = "_" if row[HEAD] == "_" else f"{row[HEAD]}:{row[DEPREL]}"
+            row[DEPS] = _renamed_deps(row[DEPS], renamed) or basic
     ranges = _ranges(old_rows, renamed)
     lines = ["\t".join(line) for _, row in rows for line in (*ranges.get(row[ID], ()), row)]
     old = draft.sentence
@@ -88,7 +89,7 @@ def _renamed_deps(deps: str, renamed: dict[str, str]) -> str:
     edges = [item.partition(":") for item in deps.split("|")]
     kept = [(renamed[head], label) for head, _, label in edges if head in renamed]
     kept.sort(key=lambda edge: [int(part) for part in edge[0].split(".")])
-    return "|".join(map(":".join, kept)) or "_"
+    return "|".join(map(":".join, kept))
 
 
 def _ranges(old_rows: list[Row], renamed: dict[str, str]) -> dict[str, list[Row]]:

@@ -191,6 +191,12 @@ class SentenceDraft:
                 return "it has no words"
             if has_predicate_columns(self.sentence) and not self.is_graph:
                 return "its predicates' columns would not fit its words; convert it to CoNLL-U first"
+        if self.in_deps and self.deleted:
+            gone = {*map(str, self.deleted & {*range(len(self.sentence) + 1)})}
+            for word, head in enumerate(self.sentence.column(HEAD), 1):
+                if head in gone and word not in self.deleted:
+                    name = f"the word {self.nodes.value(word, FORM)!r}"
+                    return f"{name} has lost its basic head; leave out --graphs, and move both kinds of edge"
         if self.is_graph or self.in_deps or not self.rehung:
             return None
         sound = {0}
