@@ -88,7 +88,9 @@ def test_parts_are_joined_in_order_and_nothing_else_is_kept(mirror, tmp_path):
     files |= {"not-to-release/de_hdt-ud-test.conllu": DEV, "../README.md": "", "stats.xml": ""}
     mirror.serve("German-HDT", archive(files))
     assert mirror.get("de_hdt", "--treebank-only", "--out-dir", "in").stdout == "in/UD_German-HDT\n"
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["train.conllu"]
+    other = mirror.get("de_hdt", "--treebank-only", "--out-dir", "in", "--release", "2.3")
+    assert "not r2.3; choose another --out-dir" in other.stderr
+    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {"train.conllu", ".release"}
     assert (tmp_path / "in" / "UD_German-HDT" / "train.conllu").read_text() == TRAIN + DEV
 
 

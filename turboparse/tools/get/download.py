@@ -19,6 +19,7 @@ from turboparse.treebank import catalogue
 log = logging.getLogger("turboparse")
 
 MIRROR = "https://github.com/UniversalDependencies"
+TAG = ".release"  # the file that says which release a folder holds
 SPLITS = ("train", "dev", "test")
 # Beneath the archive's one folder. Large treebanks have parts, such as de_hdt-ud-train-a-1.conllu.
 WANTED = re.compile(r"[^/]+/([\w-]+-ud-(?:train|dev|test)[\w-]*\.conllu|(?:LICEN[CS]E|README)[\w.-]*)")
@@ -41,6 +42,8 @@ def download(
             raise TurboparseError(
                 f"{folder}: this holds no train, dev or test.conllu; remove it and try again"
             )
+        if (note := folder / TAG).is_file() and (held := note.read_text().strip()) != tag:
+            raise TurboparseError(f"{folder}: this holds {held[:40]}, not {tag}; choose another --out-dir")
         log.info(f"{entry.name} is already in {folder}")
         return folder
     url = f"{(mirror or MIRROR).rstrip('/')}/{folder.name}/archive/{tag}.tar.gz"
@@ -55,6 +58,7 @@ def download(
         _join_parts(kept)
         if not splits_in(kept):
             raise TurboparseError(f"{url}: this release has no data for {entry.name}; try another --release")
+        (kept / TAG).write_text(f"{tag}\n")
         try:
             kept.rename(folder)
         except OSError:
