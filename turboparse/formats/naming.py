@@ -124,4 +124,4 @@ def _ends_without_space(block: bytes) -> bool:
     ranged = block.rfind(b"-%b\t" % block[start : block.index(b"\t", start)], 0, start)
     if ranged >= 0 and block[block.rfind(b"\n", 0, ranged) + 1 : ranged].isdigit():
         start = ranged
-    return b"SpaceAfter=No" in block[start : block.index(b"\n", start)].rpartition(b"\t")[2]
+    return b"SpaceAfter=No" in block[start : block.index(b"\n", start)].rpartition(b"\t")[2].split(b"|")

@@ -11,7 +11,7 @@ from turboparse.formats import Item, as_graph, as_sentence
 from turboparse.formats.kinds import tags
 from turboparse.formats.lists import lists_by_rank, rank_of, score_of
 from turboparse.metrics.counting import Inventory, add
-from turboparse.metrics.tables import table
+from turboparse.metrics.tables import CONTROLS, table
 from turboparse.tools.cycles import count_components, shortest_cycles
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.normalise import category, strip_traces
@@ -257,7 +257,7 @@ class Statistics:
                 listed = [f"{value} ({count:,})" for value, count in shown] + ["…"] * (
                     0 < len(shown) < len(ranked)
                 )
-                inventories.append([_title(name), f"{len(ranked):,}", "  ".join(listed)])
+                inventories.append([_title(name), f"{len(ranked):,}", "  ".join(listed).translate(CONTROLS)])
             blocks.append(table(["Inventory", "Size", "Values"], inventories, left=(0, 2)))
         return "\n\n".join(blocks) + "\n"
 

@@ -17,9 +17,10 @@ from turboparse.models.file import read_file, to_bytes, write_file
 from turboparse.models.spelling.component import learn_spelling
 from turboparse.models.tokeniser.component import Tokeniser
 from turboparse.models.tokeniser.search import MAX_WORDS
+from turboparse.models.tokeniser.spacing import tokens_of
 from turboparse.models.tokeniser.training import train_tokeniser
 from turboparse.treebank.passage import Passage
-from turboparse.treebank.sentence import FORM, Sentence
+from turboparse.treebank.sentence import FORM, MISC, Sentence
 
 START = ["The", "cat", "'s", "toy", "(", "red", ")", "do", "n't", "go", ",", "Dr.", "Lee"]
 
@@ -113,6 +114,11 @@ def test_no_character_is_lost(tokeniser, texts):
     sentences = Numbering()(map(Tokenised, passages, tokeniser.worker().by_passage(passages)))
     assert rebuilt(sentences) == "".join(texts)
     assert all(form == form.strip() for sentence in sentences for form in sentence.column(FORM))
+
+
+def test_a_corrected_space_is_not_a_missing_one():
+    sentence = Sentence.from_columns({FORM: ["a", "b"], MISC: ["CorrectSpaceAfter=No", "A=b|SpaceAfter=No"]})
+    assert [token.spaced for token in tokens_of(sentence)] == [True, False]
 
 
 def test_an_unusual_space_within_a_token_is_kept(tokeniser):

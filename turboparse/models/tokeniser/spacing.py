@@ -36,16 +36,20 @@ class Token:
 Tokens = Sequence[list[Token]]
 
 
+def _is_spaced(misc: str) -> bool:
+    return misc == "_" or "SpaceAfter=No" not in misc.split("|")  # There is CorrectSpaceAfter too.
+
+
 def tokens_of(sentence: Sentence) -> list[Token]:
     tags = sentence.column(UPOS)
     if "_" in tags:
         tags = [own[:2] if tag == "_" else tag for tag, own in zip(tags, sentence.column(XPOS), strict=True)]
     forms = sentence.column(FORM)
-    tokens = list(map(Token, forms, tags, ["SpaceAfter=No" not in misc for misc in sentence.column(MISC)]))
+    tokens = list(map(Token, forms, tags, map(_is_spaced, sentence.column(MISC))))
     for first, last, form, misc in reversed(MULTIWORD.findall(b"\n" + sentence.block)):
         words = slice(int(first) - 1, int(last))
         if len(forms[words]) > 1:
-            spaced = b"SpaceAfter=No" not in misc
+            spaced = _is_spaced(misc.decode())
             tokens[words] = [Token(form.decode(), "_", spaced, tuple(forms[words]), tuple(tags[words]))]
     if [token.form for token in tokens] != " ".join([token.form for token in tokens]).split():
         for token in tokens:
