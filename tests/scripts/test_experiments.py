@@ -100,7 +100,11 @@ def test_download(make, root, tmp_path):
         assert not list((tmp_path / "treebanks").iterdir())
     make(*download, "UD_RELEASE=r1")
     treebank = tmp_path / "treebanks" / "UD_Toy-Gate"
-    assert sorted(path.name for path in treebank.iterdir()) == ["LICENSE.txt", "test.conllu", "train.conllu"]
+    assert sorted(path.name for path in treebank.glob("[!.]*")) == [
+        "LICENSE.txt",
+        "test.conllu",
+        "train.conllu",
+    ]
     assert len(list(formats.read(treebank / "train.conllu"))) == 48 + 8
 
 

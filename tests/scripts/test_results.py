@@ -61,7 +61,9 @@ def test_every_command_and_function_is_timed():
     assert {job.text.split()[0] for job in commands.JOBS if "(" not in job.text} == set(COMMANDS)
     called = set(re.findall(r"\w+", " ".join(job.text for job in commands.JOBS if "(" in job.text)))
     functions = inspect.getmembers(turboparse, inspect.isfunction)
-    assert called >= {name for name, one in functions if one.__module__ == "turboparse" and name[0] != "_"}
+    assert called >= {
+        one.__name__ for name, one in functions if one.__module__ == "turboparse" and name[0] != "_"
+    }
 
 
 def test_a_command_and_a_call_are_timed_without_the_memory_of_earlier_work(sample, capfd):

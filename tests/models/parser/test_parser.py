@@ -149,7 +149,7 @@ def test_long_sentences_get_a_cheaper_decoder_up_to_the_limit(parser, caplog):
         (parsed,), _ = parser.worker().parse([words(MAX_WORDS)])
     assert parsed.tree_heads().count(0) == 1
     assert "too many for model1" in caplog.text
-    with pytest.raises(InputError, match="limit is 10,000"):
+    with pytest.raises(InputError, match="limit of 10,000"):
         parser.worker().parse([words(MAX_WORDS + 2)])
 
 
