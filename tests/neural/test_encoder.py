@@ -11,6 +11,7 @@ from itertools import chain
 import numpy as np
 import onnx
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,7 +24,11 @@ from turboparse.errors import TurboparseError
 from turboparse.formats.lists import lists_by_rank, score_of
 from turboparse.models.file import to_bytes
 from turboparse.models.network import on_cpu, on_device
+from turboparse.models.network.heads import FACTORS
 from turboparse.models.network.pieces import MOST_PIECES
+from turboparse.models.network.tags import JointTags
+from turboparse.models.network.training.beliefs import Beliefs, Gold
+from turboparse.models.network.training.losses import Losses, widths_for
 from turboparse.models.network.training.pretrained import centred
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, MISC, UPOS, XPOS, Sentence
 
@@ -191,3 +196,19 @@ def test_a_spoilt_model_gives_no_traceback(network, toy, tmp_path, seed):
     whole = network("conllu", *SECOND_ORDER)
     (path := tmp_path / "model").write_bytes(spoilt(whole, seed, ["encoder", "network"]))
     assert run("parse", "-m", path, "--retag", toy / "dev.conllu", status=None).exit_code in (0, 1)
+
+
+@pytest.mark.parametrize("decoder", ["model1", "ad3"])
+def test_a_tree_that_crosses_cannot_make_the_loss_negative(decoder):
+    tags, kinds = JointTags([], [], [], 0), list(FACTORS)
+    widths = widths_for(tags, 8, 8, kinds)
+    torch.manual_seed(0)
+    losses = Losses(widths, tags, 1, decoder, kinds)
+    vectors = torch.nn.Parameter(0.3 * torch.randn(4, sum(widths.values())))
+    crossing = Gold(*map(Beliefs.certain, ([-1] * 4, [3, 0, 2, 2], [0] * 4)))
+    optimiser = torch.optim.Adam([vectors], 0.1)
+    for _ in range(100):
+        (loss := losses(vectors, [crossing])).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+    assert -1 < loss.item() < 1

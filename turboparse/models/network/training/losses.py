@@ -122,6 +122,9 @@ class Losses(torch.nn.Module):
             balance = np.zeros(len(parts), np.float32)
             np.add.at(balance, self.decoder.parts_of(parts, rival), 1)
             np.add.at(balance, self.decoder.parts_of(parts, [-1, *gold.tree.tolist()]), -1)
+            # A projective decoder cannot find a gold tree that crosses, so that would gain without end.
+            if balance @ np.concatenate(scores) <= 0:
+                continue
             shares = np.split(balance, np.cumsum(list(map(len, scores)))[:-1])
             for kind, rows, own in zip(self.kinds, higher, shares[1:], strict=True):
                 chosen[kind].append((rows[own != 0] + number * padded.shape[1], own[own != 0]))
