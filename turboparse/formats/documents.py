@@ -126,3 +126,13 @@ class Openings:
                 self.path, keys = path, keys | {b"newdoc", b"newpar", b"meta::"}
         self.waiting = [(key, line) for key, line in self.waiting if key not in keys]
         return own
+
+
+def survivors(entries: Iterable[Item | Fault]) -> Iterator[Item]:
+    """The items, with the openings of what was left out before them."""
+    openings = Openings()
+    for entry in entries:
+        if isinstance(entry, Fault):
+            openings.leave(entry)
+        else:
+            yield openings.keep(entry)

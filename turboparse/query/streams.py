@@ -6,7 +6,7 @@ from typing import Any
 
 from turboparse.formats import Item, Reader
 from turboparse.formats.base import Fault, LeftOut
-from turboparse.formats.documents import Openings
+from turboparse.formats.documents import survivors
 from turboparse.formats.pipes.work import Work
 
 
@@ -25,9 +25,4 @@ def results(work: Work, reader: Reader, threads: int, skip: bool = False) -> Ite
 
 def items(work: Work, reader: Reader, threads: int) -> Iterator[Item]:
     """What `stream` would write."""
-    openings = Openings()
-    for entry in results(work, reader, threads):
-        if isinstance(entry, Fault):
-            openings.leave(entry)
-        else:
-            yield openings.keep(entry)
+    return survivors(results(work, reader, threads))

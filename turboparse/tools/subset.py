@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from turboparse.errors import TurboparseError
 from turboparse.formats.base import Batch, Fault, Item, LeftOut
-from turboparse.formats.documents import Openings, left_out_unless
+from turboparse.formats.documents import left_out_unless, survivors
 from turboparse.metrics.counts import amount
 from turboparse.tools.sameness import openings_of, tokens_of, unspaced
 from turboparse.treebank.passage import Passage
@@ -74,16 +74,8 @@ def subset(
     seed: int = 1,
 ) -> Iterator[Item]:
     """What `convert` keeps with these options, in the input's order."""
-    chosen, openings = (
-        Subset(None if exclude is None else texts_of(exclude), unique, sample, seed),
-        Openings(),
-    )
-    for batch in chosen([item] for item in items):
-        for entry in batch:
-            if isinstance(entry, Fault):
-                openings.leave(entry)
-            else:
-                yield openings.keep(entry)
+    chosen = Subset(None if exclude is None else texts_of(exclude), unique, sample, seed)
+    yield from survivors(entry for batch in chosen([item] for item in items) for entry in batch)
 
 
 def _first_time() -> Callable[[Item], bool]:
