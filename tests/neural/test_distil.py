@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -21,6 +22,8 @@ from turboparse.models.network.training.recurrent import Recurrent
 from turboparse.models.network.training.syllabus import learn_joint_tags
 from turboparse.models.network.training.vocabulary import learn_vocabulary
 from turboparse.models.parser.labels import Labels
+from turboparse.models.pipeline.work import ParseOptions
+from turboparse.models.restore.unaries import unary_tags
 from turboparse.models.training import teaching
 from turboparse.treebank.sentence import DEPREL, FEATS, FORM, Sentence
 
@@ -72,6 +75,17 @@ def test_learns_every_kind_of_structure(toy, text, network, model, tmp_path, suf
     run("parse", "-m", student, text, "-o", parsed)
     assert turboparse.evaluate(gold, parsed)[score] > 90
     assert {path.name for path in tmp_path.iterdir()} == {parsed.name, student.name}
+
+
+def test_the_network_hints_at_unary_phrases(toy):
+    model = turboparse.distil(toy / "train.mrg", dev=toy / "dev.mrg", size="small", epochs=4)
+    trees = list(turboparse.read(toy / "dev.mrg"))
+    gold = [tag for tree in trees for tag in unary_tags(model.encoding.encode(tree))]
+    for options in ParseOptions(retag=True), ParseOptions(nbest=3):
+        found = chain(*model.steps(options).run(trees).unary_tags)
+        hits = [ours == theirs for ours, theirs in zip(gold, found, strict=True) if ours != "_"]
+        assert sum(hits) > 0.9 * len(hits) > 0
+    assert any("hint" in template for template in model.components["unaries"].templates)
 
 
 def test_the_two_forward_passes_agree(toy):

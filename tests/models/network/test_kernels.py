@@ -21,6 +21,7 @@ from turboparse.models.network.parser import NetworkParser
 from turboparse.models.network.small import CHOICE, Lstm, SmallNetwork
 from turboparse.models.network.tags import JointTags
 from turboparse.models.parser.labels import Labels
+from turboparse.reduce.trees.skeleton import Skeleton
 from turboparse.treebank.sentence import DEPREL, FEATS, FORM, HEAD, MISC, UPOS, XPOS, Sentence
 
 WORDS = ["the", "walk", "Went", ".", "bakodunes", "字", "1999", "x" * 300]
@@ -125,6 +126,30 @@ def test_grandparents_score_as_their_formula_does(components, saved):
     rooted = np.vstack([parser.heads.weights["root"], network.vectors([one])])
     parts = parser.heads.higher_scores(rooted, PartKind.GRANDPARENT, np.array([[0, 2, 1], [2, 1, 3]]))
     assert weighted - without == pytest.approx(2 * parts.sum(), abs=1e-3) != 0
+
+
+@pytest.mark.parametrize("scheme", ["delta", "direct"])
+def test_the_labels_of_a_head_are_made_to_agree(components, scheme):
+    (network, parser), given = components, sentences(range(2, 40))
+    first = scheme == "direct"
+    names = ["root", f"NP#{first:d}", f"VP#{first:d}"]
+    weights = {
+        name: value / (1 + 9 * name.startswith("label")) for name, value in parser.heads.weights.items()
+    }
+    alone = replace(parser, heads=Heads(WIDTHS, weights), labels=replace(LABELS, names=names))
+    together, vectors = replace(alone, scheme=scheme), network.vectors(given)
+    before, after = (one.worker().parse(given, vectors, [], False)[0] for one in (alone, together))
+    repairs = [
+        [Skeleton(one, scheme, False).repairs.get("categories", 0) for one in own] for own in (before, after)
+    ]
+    assert sum(repairs[1]) == 0 < sum(repairs[0])
+    for old, new, faults in zip(before, after, repairs[0], strict=True):
+        assert old.heads() == new.heads() and (old == new) == (not faults)
+    lists = together.worker().nbest(given, vectors, [], 3)
+    assert not any(Skeleton(one, scheme, False).repairs for own in lists for _, one in own)
+    trees = [[(one.heads(), [*map(names.index, one.column(DEPREL))]) for _, one in own] for own in lists]
+    for own, scores in zip(lists, together.worker().scores(given, vectors, trees), strict=True):
+        assert scores == pytest.approx([score for score, _ in own], abs=1e-3)
 
 
 def test_given_tags_stay_and_the_others_agree(saved):

@@ -30,7 +30,11 @@ class Recurrence:
 class TagChooser:
     def __init__(self, tags: Any) -> None: ...
     def tagged(
-        self, sentences: list[Sentence], vectors: Vectors, places: Sequence[int]
+        self,
+        sentences: list[Sentence],
+        vectors: Vectors,
+        places: Sequence[int],
+        hints: list[list[str]] | None = None,
     ) -> list[Sentence]: ...
 
 @final

@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.object cimport PyObject
+from libc.math cimport fabs
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 from libcpp.algorithm cimport fill, sort, unique
@@ -19,6 +20,8 @@ from turboparse.treebank.parse_writer cimport ParseWriter, fresh_misc, name_labe
 from turboparse.treebank.sentence cimport (
     COLUMNS, FEATS, FORM, UPOS, Field, Sentence, Words, field, is_blank, rewrite,
 )
+
+import re
 
 import numpy as np
 
@@ -82,4 +85,5 @@ include "keys.pxi"
 include "recurrence.pxi"
 include "tagging.pxi"
 include "scoring.pxi"
+include "spines.pxi"
 include "trees.pxi"

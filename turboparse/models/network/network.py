@@ -34,9 +34,13 @@ class Network(Component[Worker]):
             check_length(sentence)
         work.vectors = self.vectors(work.sentences, work.options.device)
         if self.tags.names:
-            tagged = self.tags.chooser.tagged(work.sentences, work.vectors, work.lacking)
-            for place, sentence in zip(work.lacking, tagged, strict=True):
-                work.sentences[place] = sentence
+            work.unary_tags = [] if self.tags.unaries else None
+            places = range(len(work.sentences)) if self.tags.unaries else work.lacking
+            tagged = self.tags.chooser.tagged(work.sentences, work.vectors, places, work.unary_tags)
+            lacking = set(work.lacking)
+            for place, sentence in zip(places, tagged, strict=True):
+                if place in lacking:
+                    work.sentences[place] = sentence
 
     def check_tags(self) -> None:
         if [*self.widths.items()][:1] != [("tag", self.tags.width)] or (

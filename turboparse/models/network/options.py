@@ -22,7 +22,7 @@ class Size(NamedTuple):
 
 
 SIZES = {
-    "small": Size(60_000, 96, 96, 3, 96, 64),
+    "small": Size(60_000, 96, 96, 3, 64, 64),
     "medium": Size(72_000, 128, 160, 3, 128, 96),
     "large": Size(150_000, 192, 256, 4, 192, 128),
 }

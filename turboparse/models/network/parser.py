@@ -26,6 +26,7 @@ class NetworkParser(Analyser[TreeFinder]):
     parts: list[str]  # the higher-order kinds
     weight: float = 1  # of those, beside the arcs
     temperature: float = 1  # softens the probabilities of heads, but leaves the choice of them alone
+    scheme: str = ""  # `delta` or `direct`, where the labels number the phrases of a head
 
     can = frozenset({"nbest", "rescore", "probabilities", "keep"})
 

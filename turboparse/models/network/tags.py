@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from turboparse.models.network.kernels import TagChooser
 from turboparse.models.pipeline.inventory import TAG_COLUMNS
-from turboparse.treebank.sentence import Sentence
+from turboparse.treebank.sentence import MISC, Sentence
 
 MOST_TAGS, MOST_PIECES = 8000, 512  # the rest are too rare to be predicted
 
@@ -19,6 +19,9 @@ class JointTags:
     names: list[str]  # tabs part a tag's values
     pieces: list[list[int]]  # of each tag
     width: int
+    unaries: bool = (
+        False  # whether a tag ends with the unary phrases of its word's spine, as a hint for `Unaries`
+    )
 
     def __post_init__(self) -> None:
         if (
@@ -40,7 +43,15 @@ class JointTags:
     def chooser(self) -> TagChooser:
         return TagChooser(self)
 
+    @property
+    def fields(self) -> list[int]:
+        """Where a tag's values come from."""
+        return self.columns + [MISC] * self.unaries
+
     def of(self, sentence: Sentence) -> list[str]:
-        return list(map("\t".join, zip(*map(sentence.column, self.columns), strict=True))) or [""] * len(
-            sentence
-        )
+        values = list(map(sentence.column, self.columns))
+        if self.unaries:
+            from turboparse.models.restore.unaries import unary_tags
+
+            values.append(unary_tags(sentence))
+        return list(map("\t".join, zip(*values, strict=True))) or [""] * len(sentence)

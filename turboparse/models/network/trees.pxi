@@ -16,6 +16,7 @@ cdef string PREFIX = ANALYSIS_PREFIX.encode()
 @cython.final
 cdef class TreeFinder:
     cdef Scorer scorer
+    cdef Spines spines
     cdef Parts parts
     cdef Decoder decoder, spanning
     cdef public Decoder crossing  # for given arcs that cross, where the usual decoder cannot
@@ -37,6 +38,7 @@ cdef class TreeFinder:
         """Past `most_words` or the decoder's room, arcs alone are decoded, by `spanning`."""
         kinds = [PartKind[name.upper()] for name in parser.parts]
         self.scorer, self.parts = Scorer(parser.heads, parser.labels, kinds), Parts()
+        self.spines = Spines(self.scorer, parser.labels.names, parser.scheme) if parser.scheme else None
         self.decoder, self.spanning, self.most_words = decoder, spanning, most_words
         decoder.room = CHART_ROOM
         self.kinds, self.weight = 1 | sum({1 << kind for kind in kinds}), parser.weight
@@ -59,6 +61,7 @@ cdef class TreeFinder:
                 if self.is_simplified():
                     too_long.push_back(number)
                 self.scorer.label_all(self.tree.data(), self.labels.data())
+                self.mend_labels(self.tree.data(), self.labels.data())
                 for m in range(1, self.scorer.n + 1 if probabilities else 0):
                     self.chances[m - 1] = self.chance(m)
                 self.write(run.words[number], self.tree.data(), probabilities, blocks[number], starts[number])
@@ -184,6 +187,7 @@ cdef class TreeFinder:
                 if known[arc] < 0:
                     known[arc] = self.scorer.best_label(tree[m], m)
                 self.labels[m] = known[arc]
+            self.mend_labels(tree, self.labels.data())
             totals[rank] = self.total(tree)
             self.write(words, tree, False, blocks[rank], starts[rank])
 
@@ -267,15 +271,26 @@ cdef class TreeFinder:
             total -= self.normalisers[m]
         return total
 
-    cdef double label_cost(self) noexcept nogil:
-        """A label costs what it lies behind the best one for its arc."""
+    cdef int mend_labels(self, const int* tree, int* labels) except -1 nogil:
+        """With --keep, given labels will replace some, so they are left as they are."""
+        if self.spines is not None and self.bounds == NULL:
+            self.spines.mend(tree, labels)
+
+    cdef double label_cost(self) except? 1 nogil:
+        """A label costs how far its score lies from that of the label which its arc would get."""
         cdef const float* scores = self.scorer.label_scores.data()
+        cdef vector[int] own = self.labels
         cdef double total = 0
-        cdef int m, best, label
+        cdef int m, label
+        self.scorer.label_all(self.tree.data(), own.data())
+        self.mend_labels(self.tree.data(), own.data())
         for m in range(1, self.scorer.n + 1):
-            best = self.scorer.best_label(self.tree[m], m)
             label = self.labels[m]
-            total += UNSEEN_LABEL if label < 0 else max(bounded(scores[label] - scores[best]), UNSEEN_LABEL)
+            if label < 0:
+                total += UNSEEN_LABEL
+            elif label != own[m]:
+                self.scorer.best_label(self.tree[m], m)
+                total += max(bounded(-fabs(scores[label] - scores[own[m]])), UNSEEN_LABEL)
         return total
 
     cdef int write(

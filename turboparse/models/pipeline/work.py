@@ -70,6 +70,7 @@ class Work:
     untagged: set[int] = field(default_factory=set)  # those that came with no tags at all
     vectors: Any = None  # a network's: a row for each word of one sentence after another
     supertags: list[list[str]] | None = None  # by place and word
+    unary_tags: list[list[str]] | None = None  # likewise: the unary phrases that a network expects
     sizes: list[int] | None = None  # by place, once `sentences` are candidates: how many it has
     tally: Counter[str] = field(default_factory=Counter)
     changes: list[tuple[dict[int, Sentence], Undo]] = field(default_factory=list)

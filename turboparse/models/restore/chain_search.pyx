@@ -31,10 +31,11 @@ cdef struct Site:
     uint32_t governor, governor_tag  # the lemma and tag of the word that its own head word depends on
     uint32_t first, before, after  # the keys of its first word and of the words around it
     uint32_t left_key, right_key  # of its sisters' head words
+    uint32_t hint, level  # a network's guess at the chains on its head word's spine; its own place there
 
 
 cdef struct Place:
-    uint32_t category, rule
+    uint32_t category, rule, level
     int left  # its sister, or -1
 
 
@@ -69,7 +70,7 @@ cdef class ChainSearch(Task):
         cdef int node, child, left
         cdef Place* places
         build_nodes(example.source, self.scheme, self.gaps, self.nodes)
-        self.places.assign(nodes.parents.size() + 1, Place(0, 0, -1))
+        self.places.assign(nodes.parents.size() + 1, Place(0, 0, 0, -1))
         self.order.clear()
         places = &self.places[1]
         for node in range(example.n):
@@ -80,6 +81,8 @@ cdef class ChainSearch(Task):
             while child >= 0:
                 self.order.push_back(child)
                 places[child].left = left
+                if nodes.heads[child] == nodes.heads[node]:
+                    places[node].level = places[child].level + 1
                 places[node].rule = places[node].rule * 0x9e3779b1U + places[child].category
                 left, child = child, nodes.next_sibling[child]
         self.order.push_back(nodes.parents.size() - 1)
@@ -118,6 +121,7 @@ cdef class ChainSearch(Task):
         site.before, site.after = words[nodes.first[node] - 1].key, words[nodes.last[node] + 1].key
         site.left_key = words[nodes.heads[left]].key if left >= 0 else 0
         site.right_key = words[nodes.heads[right]].key if right >= 0 else 0
+        site.hint, site.level = head.supertag, places[node].level
         return site
 
     cdef float learn(self, int number, const Lesson* lesson, Gradient& gradient) except? -1 nogil:

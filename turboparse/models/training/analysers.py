@@ -95,8 +95,7 @@ def _learn_network(source: Any, course: Course) -> Components:
     gold, _, _, options, trainer = course
     assert isinstance(options.network, NetworkOptions)
     encoder, parser = fine_tune(source, gold.sentences, gold.dev, options.network, trainer)
-    learned: Components = {"encoder": encoder, "network": parser}
-    return learned | _learn_restoring(gold.sentences, gold.dev, course)
+    return {"encoder": encoder, **_after_network(encoder, parser, course)}
 
 
 def _learn_student(teaching: Any, typed_dev: list[Sentence], course: Course) -> Components:
@@ -117,8 +116,17 @@ def _learn_student(teaching: Any, typed_dev: list[Sentence], course: Course) -> 
             else ()
         )
         network, parser = Distilling(syllabus, lessons, spelling, encoder, student, trainer).run()
-    learned: Components = {"small_network": network, "network": parser}
-    return learned | _learn_restoring(gold.sentences, gold.dev, course)
+    return {"small_network": network, **_after_network(network, parser, course)}
+
+
+def _after_network(network: Any, parser: Any, course: Course) -> Components:
+    sentences, dev, encoding = course.gold.sentences, course.gold.dev, course.gold.encoding
+    if not isinstance(encoding, TreeEncoding):
+        return {"network": parser, **_learn_restoring(sentences, dev, course)}
+    if not (encoding.strict or encoding.spells_unaries):
+        parser = replace(parser, scheme=encoding.scheme)
+    unaries = train_unaries(sentences, dev, encoding, course.trainer, hinted=network.tags.unaries)
+    return {"network": parser, "unaries": unaries}
 
 
 def _learn_restoring(

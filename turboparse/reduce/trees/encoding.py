@@ -31,6 +31,10 @@ def holds_gaps(format: str) -> bool:
     return format not in ("brackets", "psd")
 
 
+def without_edges(chain: str) -> str:
+    return EDGE_LABEL.sub("", chain).lstrip("+")
+
+
 def require_tree(item: Item) -> Tree:
     if not isinstance(item, Tree):
         raise item.error("this is not a constituent tree")
@@ -137,7 +141,7 @@ class TreeEncoding(Encoding):
         if not is_stamped(skeleton.sentence, "unary chains") and not self.spells_unaries:
             raise skeleton.sentence.error("MISC has lost the unary chains; train on what `encode` wrote")
         chains = skeleton.chains()
-        return chains if self.functions else [EDGE_LABEL.sub("", chain).lstrip("+") for chain in chains]
+        return chains if self.functions else list(map(without_edges, chains))
 
     def spells_gap(self, sentence: Sentence) -> bool:
         skeleton = Skeleton(sentence, self.scheme, True)

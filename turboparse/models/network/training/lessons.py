@@ -39,8 +39,8 @@ class Lesson:
         """For all its words at once. What the student has no name for is -1."""
         known_tags, known_labels = ({name: n for n, name in enumerate(own.names)} for own in (tags, labels))
         # A column that the text lacks is not blank, but unknown.
-        values = (dict(zip(self.columns, name.split("	"), strict=False)) for name in self.tag_names)
-        names = ("	".join(own.get(column, "") for column in tags.columns) for own in values)
+        values = (dict(zip(self.columns, name.split("\t"), strict=False)) for name in self.tag_names)
+        names = ("\t".join(own.get(column, "") for column in tags.fields) for own in values)
         return Gold(
             self.tags.renumbered(known_tags.get(name, -1) for name in names),
             self.heads,
@@ -60,7 +60,8 @@ def text_of(sentences: list[Sentence]) -> str:
 
 
 def from_parses(parses: list[Sentence]) -> Lesson:
-    joint = JointTags([column for column in TAG_COLUMNS if any(one.has(column) for one in parses)], [], [], 0)
+    columns = [column for column in TAG_COLUMNS if any(one.has(column) for one in parses)]
+    joint = JointTags(columns, [], [], 0, unaries=True)
     tags: dict[str, int] = {}
     labels: dict[str, int] = {}
     answers = (
@@ -68,7 +69,7 @@ def from_parses(parses: list[Sentence]) -> Lesson:
         [head for one in parses for head in one.tree_heads()],
         [labels.setdefault(label, len(labels)) for one in parses for label in one.column(DEPREL)],
     )
-    return Lesson(text_of(parses), joint.columns, [*tags], [*labels], *map(Beliefs.certain, answers))
+    return Lesson(text_of(parses), joint.fields, [*tags], [*labels], *map(Beliefs.certain, answers))
 
 
 def from_network(
@@ -91,7 +92,7 @@ def from_network(
         )
     return Lesson(
         text_of(parses),
-        tags.columns,
+        tags.fields,
         tags.names,
         parser.labels.names,
         *map(Beliefs.joined, zip(*golds, strict=True)),

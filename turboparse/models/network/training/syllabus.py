@@ -18,6 +18,7 @@ from turboparse.models.network.training.losses import Losses
 from turboparse.models.parser.gold import collect_labels, crossing_share, gold_trees, number_labels
 from turboparse.models.pipeline.columns import with_columns
 from turboparse.models.pipeline.inventory import TAG_COLUMNS
+from turboparse.models.restore.unaries import unary_tags
 from turboparse.models.tagger.inventory import split_value
 from turboparse.models.tagger.training import accuracies, tag_columns
 from turboparse.treebank.sentence import DEPREL, HEAD, MISC, Sentence
@@ -31,7 +32,9 @@ Vectors = NDArray[np.float32]  # of the dev sentences
 
 
 def learn_joint_tags(sentences: Sequence[Sentence]) -> JointTags:
-    tags = JointTags(tag_columns(sentences), [], [], 0)
+    columns = tag_columns(sentences)
+    unaries = bool(columns) and any(tag != "_" for one in sentences for tag in unary_tags(one))
+    tags = JointTags(columns, [], [], 0, unaries)
     counts = Counter(tag for sentence in sentences for tag in tags.of(sentence) if tag.strip("_\t"))
     names = [name for name, _ in counts.most_common(MOST_TAGS)]
     pieces = [
@@ -47,7 +50,7 @@ def learn_joint_tags(sentences: Sequence[Sentence]) -> JointTags:
         uses.update(dict.fromkeys(sorted(own), counts[name]))
     numbers = {piece: number for number, (piece, _) in enumerate(uses.most_common(MOST_PIECES))}
     numbered = [sorted(numbers[piece] for piece in own if piece in numbers) for own in pieces]
-    return JointTags(tags.columns, names, numbered, len(numbers))
+    return JointTags(tags.columns, names, numbered, len(numbers), unaries)
 
 
 class Syllabus:

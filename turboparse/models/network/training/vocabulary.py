@@ -41,7 +41,7 @@ def learn_vocabulary(forms: Counter[str], tags: JointTags, most: int, teacher: E
     affixes, types = np.unique(keys[:, SHAPE_KEY:TAG_KEYS], return_counts=True)
     ranked = np.argsort(-types, kind="stable")[: int(AFFIX_SHARE * most)]
     values = [
-        dict(zip(tags.columns, ([value] for value in name.split("\t")), strict=True)) for name in tags.names
+        dict(zip(tags.fields, ([value] for value in name.split("\t")), strict=True)) for name in tags.names
     ]
     given = word_keys([Sentence.from_columns({FORM: ["_"], **row}) for row in values])[:, TAG_KEYS:]
     every = np.concatenate(
