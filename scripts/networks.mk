@@ -15,7 +15,7 @@ roberta := FacebookAI/roberta-base
 xlmr := FacebookAI/xlm-roberta-base
 
 # A model is called TREEBANK.ENCODER or TREEBANK.SIZE.
-ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.minilm nl_alpino.multilingual en_wescience_dm.minilm
+ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.roberta nl_alpino.multilingual en_wescience_dm.minilm
 STUDENTS := en_ewt.medium en_ewt.small en_masc.medium hu_szeged.medium
 models = $(1:%=$(OUT)/%.model)
 split = $(firstword $(foreach kind,conllu mrg export sdp,$(wildcard $(TREEBANKS)/$1/$2.$(kind) $(TREEBANKS)/$1/$2.$(kind).xz)))
@@ -28,14 +28,16 @@ learn = mkdir -p $(OUT); { time turboparse $1 $(call split,$(basename $*),train)
 all: $(call models,$(ENCODERS) $(STUDENTS))
 
 $(call models,$(ENCODERS)): $(OUT)/%.model:
-	$(call learn,train --encoder $($(subst .,,$(suffix $*))))
+	$(call learn,train --encoder $($(subst .,,$(suffix $*))) $(more))
+
+$(call models,en_ewt.minilm): more := --epochs 5
 
 $(call models,$(STUDENTS)): $(OUT)/%.model:
 	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers --exclude $(call split,$(basename $*),test) \
 		--teacher $(filter %.model,$^) --text $(filter %.gz %.xz,$^) $(addprefix --lexicon ,$(filter %.lexicon,$^)))
 
 $(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
-$(call models,en_masc.medium): $(call models,en_masc.minilm) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
+$(call models,en_masc.medium): $(call models,en_masc.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
 $(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
 $(call models,en_ewt.linear): $(OUT)/%.model:

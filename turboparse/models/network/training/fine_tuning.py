@@ -1,6 +1,8 @@
 """Fine-tuning a pretrained encoder for tags, arcs and labels."""
 
 import random
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,12 +25,23 @@ from turboparse.treebank.sentence import FORM, Sentence
 BATCH_PIECES = 512
 HEAD_RATE = 1.5e-3
 MASKING = 0.05  # the share of words that the encoder does not get to see
+SHORT_RUN = 5  # epochs; it has no time to overfit, so the body goes without dropout and learns from the top
 ARC, LABEL = 256, 128  # the widths of a vector's stretches
 
 
 def body_rate(size: int) -> float:
     """2e-4 for a width of 384, and 8e-5 for 768."""
     return float(2e-4 * (384 / max(size, 128)) ** 1.3)
+
+
+def from_the_top(body: torch.nn.Module, rate: float) -> list[tuple[list[torch.nn.Parameter], float]]:
+    """Each layer's weights and rate, which rises from a half to one and a half. The first layer is fixed."""
+    layers = defaultdict(list)
+    for name, value in body.named_parameters():
+        layer = int(found[1]) + 1 if (found := re.search(r"\.(\d+)\.", name)) else 0
+        if value.requires_grad_(value.requires_grad and layer != 1).requires_grad:
+            layers[layer].append(value)
+    return [(own, rate * (0.5 + layer / max(*layers, 1))) for layer, own in layers.items()]
 
 
 def default_epochs(words: int) -> int:
@@ -81,13 +94,19 @@ class FineTuning:
         count = self.options.epochs or default_epochs(sum(map(len, self.syllabus.sentences)))
         epochs = [batches(lengths, random.Random(f"{self.trainer.seed} {epoch}")) for epoch in range(count)]
         module = torch.nn.ModuleList([self.network, self.losses])
-        body = [value for value in self.network.body.parameters() if value.requires_grad]
+        body, rate = self.network.body, body_rate(self.source.body.config.hidden_size)
+        self.is_short = count <= SHORT_RUN
+        rates = (
+            from_the_top(body, rate)
+            if self.is_short
+            else [([value for value in body.parameters() if value.requires_grad], rate)]
+        )
         rest = [
             *self.network.casings.parameters(),
             *self.network.projection.parameters(),
             *self.losses.parameters(),
         ]
-        optimiser = adamw((body, body_rate(self.source.body.config.hidden_size)), (rest, HEAD_RATE))
+        optimiser = adamw(*rates, (rest, HEAD_RATE))
         fit("encoder", module, [optimiser], epochs, self._loss, self._evaluate, self.trainer)
         encoder = centred(stored(self.source, self.network, self.widths, self.tags), self.syllabus.sentences)
         vectors, is_free = (
@@ -97,6 +116,7 @@ class FineTuning:
         return encoder, self.syllabus.tuned(self.losses.stored(), vectors, is_free)
 
     def _loss(self, batch: list[int]) -> torch.Tensor:
+        self.network.body.train(not self.is_short)
         windows = [window for number in batch for window in self.windows[number]]
         pieces, casings = (
             torch.nn.utils.rnn.pad_sequence(
