@@ -89,7 +89,7 @@ tables: build .venv/has-bench ## those of accuracy: TREEBANKS=FOLDER
 	$(call results,treebanks trees decoders crossing encodings parsers)
 
 costs: build .venv/has-bench ## those of where the time goes: TREEBANKS=FOLDER
-	$(call results,stages lengths lookups)
+	$(call results,kernel stages lengths lookups)
 
 recipe: build ## several parsers, blended and reranked, with a table: TREEBANKS=FOLDER
 	$(MAKE) -f scripts/recipe.mk TREEBANKS='$(treebanks)' $(ARGS)

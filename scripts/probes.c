@@ -1,4 +1,4 @@
-/* Two measurements that Python cannot make of itself, for sections/costs.py. */
+/* Measurements that Python cannot make of itself, for sections/costs.py. */
 
 #include <signal.h>
 #include <stdint.h>
@@ -31,3 +31,21 @@ void sample_every(int microseconds) {
     sigaction(SIGPROF, &action, 0);
     setitimer(ITIMER_PROF, &timer, 0);
 }
+
+#if defined(__x86_64__)
+/* The most that 8-bit instructions can do, on registers alone. Each returns its multiplications. */
+#define TWELVE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7) step(8) step(9) step(10) step(11)
+#define CLOBBERED(n) "xmm" #n,
+#define AVX2_STEP(n) "vpmaddubsw %%ymm14, %%ymm15, %%ymm13; vpaddw %%ymm13, %%ymm" #n ", %%ymm" #n ";"
+#define VNNI_STEP(n) "vpdpbusd %%zmm14, %%zmm15, %%zmm" #n ";"
+
+int64_t peak_avx2(int rounds) {
+    for (int round = 0; round < rounds; round++) __asm__ volatile(TWELVE(AVX2_STEP) ::: TWELVE(CLOBBERED) "xmm13");
+    return (int64_t)rounds * 12 * 32;
+}
+
+int64_t peak_vnni(int rounds) {
+    for (int round = 0; round < rounds; round++) __asm__ volatile(TWELVE(VNNI_STEP) ::: TWELVE(CLOBBERED) "xmm13");
+    return (int64_t)rounds * 12 * 64;
+}
+#endif

@@ -13,6 +13,7 @@ SECTIONS = {
     "treebanks": ("accuracy",),
     "trees": ("accuracy",),
     "networks": ("networks",),
+    "kernel": ("costs", ENGLISH),
     "speed": ("speed",),
     "scale": ("speed", ENGLISH),
     "threads": ("speed", ENGLISH),

@@ -13,6 +13,7 @@ import turboparse
 from harness import AD3, BASIC, ENGLISH, GIVEN, GUM, ROOT, Lab, Recipe, best_time, print_table, run
 from turboparse import formats
 from turboparse.decode.parts import PartKind
+from turboparse.formats.pipes.batches import BATCH_ITEMS
 from turboparse.models.parser.decoders import decoder_named
 from turboparse.models.parser.tree_search import TreeSearch
 from turboparse.models.parsing import parse_files
@@ -27,6 +28,7 @@ PARSERS = {
 LENGTHS = (range(1, 6), range(6, 11), range(11, 21), range(21, 31), range(31, 46), range(46, 1000))
 SAMPLES = 500
 BATCH = 100
+PEAK_ROUNDS = 50_000_000
 REST, GIL = "Reading, writing and the rest", "Holding the GIL"  # the last rows
 
 
@@ -178,3 +180,33 @@ def lookups(lab: Lab, arguments: Namespace) -> None:
     header = ["Model", "Table, MiB", "Parts a word", "Look-ups a word", "ns each", "Their product, µs"]
     rows = ([name, *lookup_row(lab, recipe)] for name, recipe in PARSERS.items())
     print_table([*header, "Listing and scoring, µs", "Decoding, µs"], rows)
+
+
+def kernel(lab: Lab, arguments: Namespace) -> None:
+    from turboparse.models.network.kernels import Recurrence, instruction_sets
+
+    sentences, rows = list(formats.read(lab.test_input(ENGLISH, tags=False)).sentences()), []
+    batches = [sentences[start : start + BATCH_ITEMS] for start in range(0, len(sentences), BATCH_ITEMS)]
+    for path in sorted(arguments.networks.glob("en_ewt.*.model")):
+        if not (network := turboparse.load(path).components.get("small_network")):
+            continue
+        operations = 2 * sum(matrix.weights.size for matrix in network.packed)  # a word
+        for name in instruction_sets():
+            vectors, peak = Recurrence(network, name).vectors, None
+            seconds = best_time(lambda: [len(vectors(one)) for one in batches]) / lab.words(ENGLISH)  # noqa: B023
+            if probe := getattr(probes(lab), f"peak_{name}", None):
+                probe.restype = ctypes.c_int64
+                peak = 2 * probe(PEAK_ROUNDS) / best_time(partial(probe, PEAK_ROUNDS))
+            speed = operations / seconds
+            share = peak and f"{speed / peak:.0%}"
+            rows.append(
+                [
+                    path.stem.partition(".")[2],
+                    name,
+                    1e6 * seconds,
+                    round(speed / 1e9),
+                    peak and round(peak / 1e9),
+                    share,
+                ]
+            )
+    print_table(["Size", "Instructions", "µs a word", "GOP/s", "Peak, GOP/s", "Share"], rows)

@@ -2,7 +2,9 @@
 
 import statistics
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from harness import (
@@ -13,6 +15,7 @@ from harness import (
     GIVEN,
     GUM,
     HUNGARIAN,
+    Command,
     Lab,
     Recipe,
     interleaved,
@@ -51,6 +54,18 @@ UDPIPE = {tags: Row("UDPipe", Recipe(ENGLISH), tags) for tags in (True, False)}
 SPACY = Row("spaCy", Recipe(ENGLISH), False)
 
 
+def network_jobs(lab: Lab, arguments: Namespace) -> dict[Path, Callable[[], float]]:
+    def pipe(model: Path, text: Path) -> list[Command]:
+        return [turboparse("parse", "-m", model, text)]
+
+    words = lab.test_input(ENGLISH, tags=False)
+    return {
+        path: partial(net_cpu, partial(pipe, path), words, lab.first_sentence(words), lab.scratch / path.stem)
+        for path in sorted(arguments.networks.glob("en_ewt.*.model"))
+        if not path.stem.endswith("linear")
+    }
+
+
 def speed(lab: Lab, arguments: Namespace) -> None:
     ours, peers = [row for row in ROWS if lab.has(row.recipe.treebank)], {}
     if lab.has(ENGLISH):
@@ -67,8 +82,9 @@ def speed(lab: Lab, arguments: Namespace) -> None:
         for row, job in peers.items()
     }
     jobs |= {row: partial(lab.parse_time, row.recipe, outputs[row], row.tags) for row in ours}
-    times = interleaved(jobs, lab.rounds)
-    rates = {row: rate(lab.words(row.recipe.treebank), seconds) for row, seconds in times.items()}
+    networks = network_jobs(lab, arguments) if arguments.plots and arguments.udpipe else {}
+    times = interleaved(jobs | networks, lab.rounds)
+    rates = {row: rate(lab.words(row.recipe.treebank), times[row]) for row in jobs}
 
     def ratio(row: Row, tags: bool) -> float | None:
         return rates[row] / rates[UDPIPE[tags]] if rates[row] and rates.get(UDPIPE[tags]) else None
@@ -95,6 +111,9 @@ def speed(lab: Lab, arguments: Namespace) -> None:
     if arguments.plots and points:
         from plots import accuracy_against_speed
 
+        for path in networks:  # Their figures are in the section `networks`.
+            name, las = path.stem.partition(".")[2], lab.score(ENGLISH, lab.scratch / path.stem)["LAS"]
+            points.append((f"turboparse {name}", False, las, times[UDPIPE[True]] / times[path]))
         quoted = [
             (name, start == "tags", float(las), float(x)) for name, start, las, x in arguments.point or ()
         ]
