@@ -40,7 +40,7 @@ help: ## list the targets
 	@touch $@
 
 demo: build ## parse and draw a sentence; train, parse and score on examples/
-	echo 'The gate creaked in the wind.' | turboparse parse --from text | turboparse draw
+	echo 'The gate creaked in the wind.' | turboparse parse | turboparse draw
 	turboparse train examples/train.conllu --dev examples/dev.conllu -o build/demo.model
 	turboparse parse -m build/demo.model --retag examples/test.conllu | turboparse eval examples/test.conllu -
 

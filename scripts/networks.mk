@@ -15,7 +15,8 @@ roberta := FacebookAI/roberta-base
 xlmr := FacebookAI/xlm-roberta-base
 
 # A model is called TREEBANK.ENCODER or TREEBANK.SIZE.
-ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.roberta nl_alpino.multilingual en_wescience_dm.minilm
+ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.minilm en_masc.roberta nl_alpino.multilingual \
+	en_wescience_dm.minilm
 STUDENTS := en_ewt.medium en_ewt.small en_masc.medium hu_szeged.medium
 models = $(1:%=$(OUT)/%.model)
 split = $(firstword $(foreach kind,conllu mrg export sdp,$(wildcard $(TREEBANKS)/$1/$2.$(kind) $(TREEBANKS)/$1/$2.$(kind).xz)))
