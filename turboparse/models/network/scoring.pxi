@@ -65,7 +65,8 @@ cdef class Scorer:
         # A label stands only where the treebank had it.
         allowed = np.zeros(biases.shape, bool)
         allowed[:, : self.labels] = [labels.on_word] * (DISTANCES - 1) + [labels.on_root]
-        self.label_weights, self.label_distances = floats(matrices), floats(np.where(allowed, biases, -np.inf))
+        self.label_weights = floats(matrices)
+        self.label_distances = floats(np.where(allowed, biases, -np.inf))
         self.root, self.distances = floats(weights["root"]), floats(weights["distance"])
         self.farthest = LENGTHS.max()
         self.classes = distance_classes(np.r_[1 : 2 * self.farthest + 2, 0], np.array(self.farthest + 1))

@@ -28,7 +28,8 @@ cdef class TagChooser:
         self.columns, self.width = tags.columns, tags.width
         self.sizes, self.pieces = list(map(len, pieces)), [piece for own in pieces for piece in own]
         self.values = [[value.encode() for value in own] for own in values]
-        self.hashes = np.array([text_hash(value) for own in values for value in own], np.uint32).view(np.int32)
+        hashes = [text_hash(value) for own in values for value in own]
+        self.hashes = np.array(hashes, np.uint32).view(np.int32)
 
     def tagged(self, list sentences, const float[:, ::1] vectors not None, places, list hints=None):
         """The sentences at these places. Given values stay, and the others agree as far as a tag can.
