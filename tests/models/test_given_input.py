@@ -90,7 +90,17 @@ def test_another_language_needs_a_named_model(save, text):
     assert loads(run("parse", "-m", "en", "--from", "text", *paths).stdout)[-1].has(HEAD)
 
 
-@pytest.mark.parametrize("text", ["How do I ripen unripe quinces and medlars?", "Ok", "Zoë Ångström, Kraków"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "How do I ripen unripe quinces and medlars?",
+        "Ok",
+        "Zoë Ångström, Kraków",
+        "My dog likes to eat fresh food every day.",
+        "Please send me a copy as soon as possible.",
+        "gonna grab sum food brb ttyl",
+    ],
+)
 def test_unusual_english_passes(save, text):
     assert loads(run("parse", "--from", "text", save(text)).stdout)
 

@@ -135,7 +135,7 @@ class Model:
         if options.english_only:
             from turboparse.models.pipeline.language import LanguageJudge
 
-            judges.insert(0, partial(LanguageJudge, self.components["spelling"], tokenising[0]))
+            judges.insert(0, partial(LanguageJudge, self.components["spelling"], self.components["tagger"]))
         room = analyser.room(options) if options.until == "parse" else None
         return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room)
 

@@ -1,12 +1,10 @@
 """A trained tokeniser."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from turboparse.atoms.spelling import form_hash
 from turboparse.models.pipeline.component import Component
 from turboparse.models.pipeline.work import Work
 from turboparse.models.spelling.component import Spelling
@@ -36,11 +34,6 @@ class Tokeniser(Component[Segmenter]):
 
     def make_worker(self) -> Segmenter:
         return Segmenter(self)
-
-    def knows(self, form: str) -> bool:
-        """Whether the treebank had this word, or the raw text had it often."""
-        keys, key = self.lexicon[:, 0], np.uint32(form_hash(form))
-        return key in keys[bisect_left(keys, key) :][:1]
 
     def run(self, work: Work) -> None:
         work.tokenised = self.worker().by_passage(work.items, work.options.offsets)  # type: ignore[arg-type]
