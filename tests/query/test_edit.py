@@ -77,6 +77,21 @@ def test_a_deleted_head_leaves_no_word_without_one(run):
     assert "'in' has lost its basic head" in run("edit", "--graphs", "-e", rules, input=text, status=1).stderr
 
 
+def test_a_deleted_head_cuts_nothing_off_the_graph(run):
+    text = conllu("""
+        1 men _ _ _ _ 3 nsubj 2:nsubj|3:nsubj _
+        2 running _ _ _ _ 1 acl 1:acl _
+        3 fell _ _ _ _ 4 ccomp 4:ccomp _
+        4 said _ _ _ _ 0 root 0:root _
+    """)
+    rules = rule("H -[ccomp]-> X", "shift_out X ==> H; del_node X")
+    assert run("edit", "-e", rules, input=text).stdout.startswith(
+        "1\tmen\t_\t_\t_\t_\t3\tnsubj\t2:nsubj|3:nsubj"
+    )
+    gapped = text[:-1] + conllu("4.1 fell _ _ _ _ _ _ 3:conj _")
+    assert "empty node 4.1 has lost its head" in run("edit", "-e", rules, input=gapped, status=1).stderr
+
+
 def test_other_columns_follow_their_words(run):
     start = "# global.columns = ID FORM HEAD DEPREL NE\n"
     text = start + conllu("1 oh 2 discourse O\n2 Ann 0 root PER")

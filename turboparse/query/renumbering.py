@@ -30,6 +30,7 @@ def renumbered(draft: "SentenceDraft") -> tuple[Sentence, dict[int, str]]:
     deps_layer = Layer.MAIN if draft.in_deps else Layer.ENHANCED
     copies_tree = draft.in_deps and not draft.sentence.has(DEPS)
     for node, row in rows:
+        old_head = row[HEAD]
         if (
             node is not None
             and (node, Layer.MAIN) in draft.relabelled
@@ -50,8 +51,7 @@ def renumbered(draft: "SentenceDraft") -> tuple[Sentence, dict[int, str]]:
             )
             row[DEPS] = "|".join(f"{names[source]}:{label[cut:]}" for source, label in edges) or "_"
         elif draft.order is not None and row[DEPS] != "_":
-            basic = "_" if row[HEAD] == "_" else f"{row[HEAD]}:{row[DEPREL]}"
-            row[DEPS] = _renamed_deps(row[DEPS], renamed) or basic
+            row[DEPS] = _renamed_deps(row, old_head, renamed)
     ranges = _ranges(old_rows, renamed)
     lines = ["\t".join(line) for _, row in rows for line in (*ranges.get(row[ID], ()), row)]
     old = draft.sentence
@@ -85,11 +85,15 @@ def _rows_in_order(draft: "SentenceDraft", old_rows: list[Row]) -> list[tuple[in
     return rows
 
 
-def _renamed_deps(deps: str, renamed: dict[str, str]) -> str:
-    edges = [item.partition(":") for item in deps.split("|")]
+def _renamed_deps(row: Row, old_head: str, renamed: dict[str, str]) -> str:
+    """The basic edge stands in for a deleted twin, and for the last of a word's edges."""
+    edges = [item.partition(":") for item in row[DEPS].split("|")]
     kept = [(renamed[head], label) for head, _, label in edges if head in renamed]
+    lost_twin = old_head not in renamed and any(head == old_head for head, _, _ in edges)
+    if (lost_twin or not kept) and row[HEAD] not in ("_", *dict(kept)):
+        kept.append((row[HEAD], row[DEPREL]))
     kept.sort(key=lambda edge: [int(part) for part in edge[0].split(".")])
-    return "|".join(map(":".join, kept))
+    return "|".join(map(":".join, kept)) or "_"
 
 
 def _ranges(old_rows: list[Row], renamed: dict[str, str]) -> dict[str, list[Row]]:

@@ -12,7 +12,7 @@ from turboparse.query.pattern import Match, Viewer
 from turboparse.query.renumbering import renumbered
 from turboparse.query.rules import Failure, Rule, checked
 from turboparse.treebank.graph import Graph
-from turboparse.treebank.sentence import COLUMNS, FEATS, FORM, HEAD, ID, MISC, UPOS, XPOS, Sentence
+from turboparse.treebank.sentence import COLUMNS, DEPS, FEATS, FORM, HEAD, ID, MISC, UPOS, XPOS, Sentence
 
 MAIN, ENHANCED = int(Layer.MAIN), int(Layer.ENHANCED)
 ONLY_WORDS = "ask for a feature such as upos, so that only words match"
@@ -191,12 +191,8 @@ class SentenceDraft:
                 return "it has no words"
             if has_predicate_columns(self.sentence) and not self.is_graph:
                 return "its predicates' columns would not fit its words; convert it to CoNLL-U first"
-        if self.in_deps and self.deleted:
-            gone = {*map(str, self.deleted & {*range(len(self.sentence) + 1)})}
-            for word, head in enumerate(self.sentence.column(HEAD), 1):
-                if head in gone and word not in self.deleted:
-                    name = f"the word {self.nodes.value(word, FORM)!r}"
-                    return f"{name} has lost its basic head; leave out --graphs, and move both kinds of edge"
+        if self.deleted and not self.is_graph and (lost := self._unseen_orphan()):
+            return lost
         if self.is_graph or self.in_deps or not self.rehung:
             return None
         sound = {0}
@@ -217,6 +213,17 @@ class SentenceDraft:
         return (
             f"it has {roots} roots" if roots > 1 and roots > self.sentence.column(HEAD).count("0") else None
         )
+
+    def _unseen_orphan(self) -> str | None:
+        """A deleted word's edges of the kind that the rules do not see, where nothing can stand in."""
+        gone = {str(node) for node in self.deleted if node <= len(self.sentence)}
+        for row in self.sentence.rows():
+            if self.in_deps and row[HEAD] in gone and row[ID] not in gone:
+                return f"the word {row[FORM]!r} has lost its basic head; leave out --graphs"
+            heads = {edge.partition(":")[0] for edge in row[DEPS].split("|")}
+            if self.layers == MAIN and not self.in_deps and "." in row[ID] and heads <= gone:
+                return f"the empty node {row[ID]} has lost its head; move the edges that start with E: too"
+        return None
 
     def result(self) -> Item:
         if self.order is None and self.layers == MAIN and not self.is_graph:  # the usual case, quickly
