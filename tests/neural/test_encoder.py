@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
+import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -28,6 +29,7 @@ from turboparse.models.network.heads import FACTORS
 from turboparse.models.network.pieces import MOST_PIECES
 from turboparse.models.network.tags import JointTags
 from turboparse.models.network.training.beliefs import Beliefs, Gold
+from turboparse.models.network.training.fine_tuning import from_the_top
 from turboparse.models.network.training.losses import Losses, widths_for
 from turboparse.models.network.training.pretrained import centred
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, MISC, UPOS, XPOS, Sentence
@@ -212,3 +214,14 @@ def test_a_tree_that_crosses_cannot_make_the_loss_negative(decoder):
         optimiser.step()
         optimiser.zero_grad()
     assert -1 < loss.item() < 1
+
+
+@pytest.mark.parametrize(("kind", "fixed"), [("Bert", True), ("Albert", False)])
+def test_a_short_run_fixes_only_the_first_of_several_layers(kind, fixed):
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 3, "num_attention_heads": 1}
+    body = transformers.AutoModel.from_config(getattr(transformers, f"{kind}Config")(vocab_size=9, **sizes))
+    groups = from_the_top(body, 1)
+    idle = [name for name, value in body.named_parameters() if not value.requires_grad]
+    assert bool(idle) == fixed and all(".0." in name for name in idle)
+    assert sum(len(own) for own, _ in groups) + len(idle) == len([*body.parameters()])
+    assert (min(rate for _, rate in groups), max(rate for _, rate in groups)) == (0.5, 1.5)

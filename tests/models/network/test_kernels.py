@@ -145,6 +145,11 @@ def test_the_labels_of_a_head_are_made_to_agree(components, scheme):
     assert sum(repairs[1]) == 0 < sum(repairs[0])
     for old, new, faults in zip(before, after, repairs[0], strict=True):
         assert old.heads() == new.heads() and (old == new) == (not faults)
+    blanks = (["0" if head == 0 else "_" for head in one.heads()] for one in after)
+    roots = [one.replace({HEAD: heads}) for one, heads in zip(given, blanks, strict=True)]
+    bounds = [kept.bounds(together.numbers) for kept in together.kept(roots)]
+    completed = together.worker().parse(given, vectors, bounds, False)[0]
+    assert not any(Skeleton(one, scheme, False).repairs for one in completed)
     lists = together.worker().nbest(given, vectors, [], 3)
     assert not any(Skeleton(one, scheme, False).repairs for own in lists for _, one in own)
     trees = [[(one.heads(), [*map(names.index, one.column(DEPREL))]) for _, one in own] for own in lists]

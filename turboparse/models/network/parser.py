@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from turboparse.models.pipeline.kept import Kept
 
 
+SCHEMES = ("", "delta", "direct")
+
+
 @dataclass
 class NetworkParser(Analyser[TreeFinder]):
     heads: Heads
@@ -40,7 +43,7 @@ class NetworkParser(Analyser[TreeFinder]):
         return {name: number for number, name in enumerate(self.labels.names)}
 
     def make_worker(self) -> TreeFinder:
-        if not (0.1 < self.temperature < 10 and abs(self.weight) < 100):
+        if not (0.1 < self.temperature < 10 and abs(self.weight) < 100 and self.scheme in SCHEMES):
             raise ValueError("the network's settings are impossible")
         return TreeFinder(self, DECODERS[self.decoder].make(), DECODERS["mst"].make(), self.most_words)
 

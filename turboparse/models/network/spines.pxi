@@ -19,6 +19,7 @@ cdef class Spines:
     cdef vector[int] categories, numbers  # by label; the category is -1 where any level will do
     cdef bint relative  # whether a number counts from the previous modifier on that side
     cdef vector[pair[int, int]] arcs  # heads and modifiers, in order
+    cdef vector[char] is_given  # by word
     cdef vector[int] levels  # of one spine: each level's category, or -1
 
     def __init__(self, Scorer scorer not None, names, str scheme):
@@ -30,11 +31,15 @@ cdef class Spines:
         self.numbers = [int(one[2]) if one else 0 for one in found]
         self.scorer, self.relative = scorer, scheme == "delta"
 
-    cdef int mend(self, const int* tree, int* labels) except -1 nogil:
+    cdef int mend(self, const int* tree, int* labels, const Bound* bounds) except -1 nogil:
+        """Given labels stay, and the others agree with them."""
         cdef int first = 0, end, m
         self.arcs.clear()
+        self.is_given.assign(self.scorer.n + 1, False)
         for m in range(1, self.scorer.n + 1):
             self.arcs.push_back(pair[int, int](tree[m], m))
+            if bounds != NULL and 0 <= bounds[m].label < self.scorer.labels:
+                labels[m], self.is_given[m] = bounds[m].label, True
         sort(self.arcs.begin(), self.arcs.end())
         for end in range(1, self.scorer.n + 1):
             if end == self.scorer.n or self.arcs[end].first != self.arcs[first].first:
@@ -50,6 +55,8 @@ cdef class Spines:
         cdef float best = 0, gain
         for arc in range(first, end if faults else first):
             m = self.arcs[arc].second
+            if self.is_given[m]:
+                continue
             old = labels[m]
             self.scorer.best_label(self.arcs[arc].first, m)
             for label in range(self.scorer.labels):

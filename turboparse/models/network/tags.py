@@ -19,9 +19,7 @@ class JointTags:
     names: list[str]  # tabs part a tag's values
     pieces: list[list[int]]  # of each tag
     width: int
-    unaries: bool = (
-        False  # whether a tag ends with the unary phrases of its word's spine, as a hint for `Unaries`
-    )
+    unaries: bool = False  # whether a tag ends with its word's unary phrases, as a hint for `Unaries`
 
     def __post_init__(self) -> None:
         if (

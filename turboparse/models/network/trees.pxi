@@ -272,9 +272,8 @@ cdef class TreeFinder:
         return total
 
     cdef int mend_labels(self, const int* tree, int* labels) except -1 nogil:
-        """With --keep, given labels will replace some, so they are left as they are."""
-        if self.spines is not None and self.bounds == NULL:
-            self.spines.mend(tree, labels)
+        if self.spines is not None:
+            self.spines.mend(tree, labels, self.bounds)
 
     cdef double label_cost(self) except? 1 nogil:
         """A label costs how far its score lies from that of the label which its arc would get."""

@@ -39,8 +39,10 @@ def from_the_top(body: torch.nn.Module, rate: float) -> list[tuple[list[torch.nn
     layers = defaultdict(list)
     for name, value in body.named_parameters():
         layer = int(found[1]) + 1 if (found := re.search(r"\.(\d+)\.", name)) else 0
-        if value.requires_grad_(value.requires_grad and layer != 1).requires_grad:
+        if value.requires_grad:
             layers[layer].append(value)
+    for value in layers.pop(1) if 2 in layers else ():  # ALBERT's layers are all the first
+        value.requires_grad_(False)
     return [(own, rate * (0.5 + layer / max(*layers, 1))) for layer, own in layers.items()]
 
 

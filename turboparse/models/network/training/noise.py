@@ -27,9 +27,12 @@ def varied(words: Sequence[str], gold: Gold, tags: JointTags, chance: random.Ran
     columns = {FORM: words}
     if tags.names and chance.random() < TAGGED:
         share = chance.choice([1, 1, 1, 0.3])
+        # Given tags often come from a tagger, which errs where the teacher has doubts.
+        ranks = zip(gold.tags.values[:, :2].tolist(), gold.tags.shares[:, 0].tolist(), strict=True)
+        given = [best if chance.random() < sureness else other for (best, other), sureness in ranks]
         rows = [
             tags.names[tag].split("\t") if tag >= 0 and chance.random() < share else ["_"] * len(tags.columns)
-            for tag in gold.tags.values[:, 0].tolist()
+            for tag in given
         ]
         shown = chance.choice(
             [tags.columns, chance.sample(tags.columns, chance.randint(1, len(tags.columns)))]
