@@ -13,6 +13,7 @@ from turboparse.query.renumbering import renumbered
 from turboparse.query.rules import Failure, Rule, checked
 from turboparse.treebank.graph import Graph
 from turboparse.treebank.sentence import COLUMNS, DEPS, FEATS, FORM, HEAD, ID, MISC, UPOS, XPOS, Sentence
+from turboparse.treebank.shape import count_other_rows
 
 MAIN, ENHANCED = int(Layer.MAIN), int(Layer.ENHANCED)
 ONLY_WORDS = "ask for a feature such as upos, so that only words match"
@@ -216,6 +217,8 @@ class SentenceDraft:
 
     def _unseen_orphan(self) -> str | None:
         """A deleted word's edges of the kind that the rules do not see, where nothing can stand in."""
+        if not (self.in_deps or count_other_rows(self.sentence)[1]):
+            return None
         gone = {str(node) for node in self.deleted if node <= len(self.sentence)}
         for row in self.sentence.rows():
             if self.in_deps and row[HEAD] in gone and row[ID] not in gone:

@@ -34,7 +34,7 @@ from turboparse.treebank.sentence import HEAD
 log = logging.getLogger("turboparse")
 
 FOLDS = 3
-GUIDE_EPOCHS, GRAPH_EPOCHS = 5 / 8, 6 / 8  # shares of --epochs, beyond which these stages gain nothing
+GUIDE_EPOCHS, GRAPH_EPOCHS = 5 / 8, 6 / 8  # shares of --epochs, beyond which these stages gain little
 LEAST_ODDS = -5.0
 LEAST_CHANCE = 0.01
 PAIR_RECIPE = Recipe(0, epochs=2, rate=0.2)

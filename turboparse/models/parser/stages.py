@@ -1,6 +1,5 @@
 """A trained parser, and its stages at work on one thread."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,13 @@ from numpy.typing import NDArray
 from turboparse.atoms.batch import Batch
 from turboparse.atoms.lexicon import Lexicon
 from turboparse.models.parser.analysis import AnalysisWriter
-from turboparse.models.parser.decoders import EASY_FIRST, crossing_decoder, decoder_named, first_order_decoder
+from turboparse.models.parser.decoders import (
+    EASY_FIRST,
+    crossing_decoder,
+    decoder_named,
+    first_order_decoder,
+    warn_of_length,
+)
 from turboparse.models.parser.easy_first.search import EasyFirst
 from turboparse.models.parser.label_search import LabelSearch
 from turboparse.models.parser.labels import Labels
@@ -26,7 +31,6 @@ from turboparse.treebank.sentence import Sentence
 if TYPE_CHECKING:
     from turboparse.models.pipeline.kept import Kept
 
-log = logging.getLogger("turboparse")
 
 Supertags = Sequence[Sequence[str]] | None  # by sentence and word
 Given = Sequence["Kept | None"]  # by sentence; empty without --keep
@@ -158,7 +162,6 @@ class ParserWorker:
         """
         certified, too_long = self._find_trees(kept, self.prune(sentences, supertags, kept))
         for sentence in map(sentences.__getitem__, too_long):
-            cause = f"{len(sentence):,} words are too many for {self.tree_stage.decoder}"
-            log.warning("%s", sentence.error(f"{cause}; it gets the pruner's tree, whose arcs may cross"))
+            warn_of_length(sentence, self.tree_stage.decoder, "the pruner's tree")
         self.label(kept)
         return self.writer.run(probabilities, predicted), certified

@@ -120,21 +120,25 @@ def _learn_student(teaching: Any, typed_dev: list[Sentence], course: Course) -> 
 
 
 def _after_network(network: Any, parser: Any, course: Course) -> Components:
-    sentences, dev, encoding = course.gold.sentences, course.gold.dev, course.gold.encoding
-    if not isinstance(encoding, TreeEncoding):
-        return {"network": parser, **_learn_restoring(sentences, dev, course)}
-    if not (encoding.strict or encoding.spells_unaries):
+    gold, encoding = course.gold, course.gold.encoding
+    if isinstance(encoding, TreeEncoding) and not (encoding.strict or encoding.spells_unaries):
         parser = replace(parser, scheme=encoding.scheme)
-    unaries = train_unaries(sentences, dev, encoding, course.trainer, hinted=network.tags.unaries)
-    return {"network": parser, "unaries": unaries}
+    return {
+        "network": parser,
+        **_learn_restoring(gold.sentences, gold.dev, course, hinted=network.tags.unaries),
+    }
 
 
 def _learn_restoring(
-    sentences: Sequence[Sentence], dev: Sequence[Sentence], course: Course, lexicon: Lexicon | None = None
+    sentences: Sequence[Sentence],
+    dev: Sequence[Sentence],
+    course: Course,
+    lexicon: Lexicon | None = None,
+    hinted: bool = False,
 ) -> Components:
     """What the arcs of the encoding cannot carry."""
     if isinstance(encoding := course.gold.encoding, TreeEncoding):
-        return {"unaries": train_unaries(sentences, dev, encoding, course.trainer, lexicon)}
+        return {"unaries": train_unaries(sentences, dev, encoding, course.trainer, lexicon, hinted)}
     if isinstance(encoding, GraphEncoding):
         from turboparse.models.restore.tag_training import train_graph_tags
 
