@@ -34,7 +34,7 @@ class School:
     text: formats.Reader | None = None
     answers: str | None = None  # a folder that keeps the lessons
     excluded: Sequence[formats.Item] = ()  # beside dev, what must not be learnt from the text
-    # For the tokeniser: the first paragraphs of raw text, once that has been read.
+    # For the tokeniser: the first paragraphs or sentences of the text, once that has been read.
     paragraphs: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from turboparse.errors import InputError, TurboparseError
 from turboparse.formats import Item, Reader, as_graph, as_sentence
-from turboparse.formats.base import Batch, LeftOut, items_of
+from turboparse.formats.base import Batch, Fault, LeftOut, items_of
 from turboparse.formats.lists import FirstCandidates, words_of
 from turboparse.formats.pipes.batches import ordered_map
 from turboparse.learn.loop import Trainer
@@ -40,6 +40,10 @@ MOST_EDGELESS = 500  # words
 SHARED, PIECE = 32, 12  # letters
 
 
+def _written(item: Item) -> str:
+    return item.text if isinstance(item, Passage) else " ".join(words_of(item))
+
+
 class HeldOut:
     """Knows the dev sentences by their letters, however a text cuts them into words and sentences."""
 
@@ -50,7 +54,7 @@ class HeldOut:
 
     @staticmethod
     def letters(item: Item) -> list[str]:
-        words = map(str.casefold, item.text.split() if isinstance(item, Passage) else words_of(item))
+        words = map(str.casefold, _written(item).split())
         return [word if word.isalnum() else "".join(filter(str.isalnum, word)) for word in words]
 
     def __contains__(self, item: Item) -> bool:
@@ -74,7 +78,7 @@ class Teaching:
     teacher: Model | None  # without one, the text must be parsed
     encoding: Encoding | None  # the treebank's
     device: str
-    paragraphs: list[str]  # gets the start of the raw text
+    paragraphs: list[str]  # gets the start of the text
     tally: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
@@ -93,10 +97,9 @@ class Teaching:
         """A lesson is named for its words and its teacher, so none is made twice."""
         folder.mkdir(parents=True, exist_ok=True)
         held_out, batches = HeldOut(dev), _named_as_text(text.batches())
+        batches = self._noted(batches if self.teacher else map(FirstCandidates(), batches), held_out)
         if self.teacher:
-            batches = self.pipeline.sentences(self._noting_paragraphs(batches, held_out))
-        else:
-            batches = map(FirstCandidates(), batches)
+            batches = self.pipeline.sentences(batches)
         items = items_of([entry for entry in batch if not isinstance(entry, LeftOut)] for batch in batches)
         for path in ordered_map(
             lambda own: self._lesson(own, folder),
@@ -121,13 +124,13 @@ class Teaching:
             f"; left out {' and '.join(left)}" * bool(left),
         )
 
-    def _noting_paragraphs(self, batches: Iterable[Batch], held_out: HeldOut) -> Iterator[Batch]:
+    def _noted(self, batches: Iterable[Batch], held_out: HeldOut) -> Iterator[Batch]:
         room = MOST_TEXT
         for batch in batches:
             for item in batch if room > 0 else ():
-                if isinstance(item, Passage) and item not in held_out:
-                    self.paragraphs.append(item.text)
-                    room -= len(item.text)
+                if not (isinstance(item, Fault) or item in held_out):
+                    self.paragraphs.append(_written(item))
+                    room -= len(self.paragraphs[-1])
             yield batch
 
     def _stretches(self, items: Iterable[Item], held_out: HeldOut) -> Iterator[list[Sentence]]:

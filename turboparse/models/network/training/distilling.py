@@ -37,6 +37,7 @@ from turboparse.treebank.sentence import COLUMN_NAMES, FORM
 log = logging.getLogger("turboparse")
 
 RATE, TABLE_RATE = 3e-3, 0.3
+MEMORY = 0.2  # the share of a run in which a weight decays; with less decay the gates saturate
 GROUP = 24  # lessons that are shuffled together
 GOLD_SHARE, MOST_REPEATS = 0.15, 4  # the treebank is repeated in an epoch until it has this share
 LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
@@ -102,9 +103,11 @@ class Distilling:
             for epoch in range(count)
         ]
         module = torch.nn.ModuleList([self.network, self.losses])
-        others = [one for one in module.parameters() if one is not self.network.table]
+        weights = [one for one in self.network.parameters() if one is not self.network.table]
+        decay = 1 / (RATE * MEMORY * max(sum(map(len, epochs)), LEAST_STEPS))
         optimisers = [
-            adamw((others, RATE)),
+            adamw(([one for one in weights if one.ndim > 1], RATE), decay=decay),
+            adamw(([one for one in weights if one.ndim == 1], RATE), (self.losses.parameters(), RATE)),
             torch.optim.Adagrad([self.network.table], TABLE_RATE, initial_accumulator_value=1e-9),
         ]
         with torch.sparse.check_sparse_tensor_invariants(False):

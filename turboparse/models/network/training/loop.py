@@ -32,9 +32,9 @@ def _saved(path: Path | None) -> dict[str, Any] | None:
     return None
 
 
-def adamw(*rates: tuple[Iterable[torch.nn.Parameter], float]) -> torch.optim.Optimizer:
+def adamw(*rates: tuple[Iterable[torch.nn.Parameter], float], decay: float = 0.01) -> torch.optim.Optimizer:
     groups = [{"params": list(parameters), "lr": rate} for parameters, rate in rates]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=decay, fused=True)
 
 
 @contextmanager
