@@ -13,7 +13,7 @@ import turboparse
 from harness import AD3, BASIC, ENGLISH, GIVEN, GUM, ROOT, Lab, Recipe, best_time, print_table, run
 from turboparse import formats
 from turboparse.decode.parts import PartKind
-from turboparse.formats.pipes.batches import BATCH_ITEMS
+from turboparse.formats.pipes.batches import in_batches
 from turboparse.models.parser.decoders import decoder_named
 from turboparse.models.parser.tree_search import TreeSearch
 from turboparse.models.parsing import parse_files
@@ -185,8 +185,7 @@ def lookups(lab: Lab, arguments: Namespace) -> None:
 def kernel(lab: Lab, arguments: Namespace) -> None:
     from turboparse.models.network.kernels import Recurrence, instruction_sets
 
-    sentences, rows = list(formats.read(lab.test_input(ENGLISH, tags=False)).sentences()), []
-    batches = [sentences[start : start + BATCH_ITEMS] for start in range(0, len(sentences), BATCH_ITEMS)]
+    batches, rows = list(in_batches([list(formats.read(lab.test_input(ENGLISH, tags=False)))])), []
     for path in sorted(arguments.networks.glob("en_ewt.*.model")):
         if not (network := turboparse.load(path).components.get("small_network")):
             continue

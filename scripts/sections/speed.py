@@ -62,7 +62,6 @@ def network_jobs(lab: Lab, arguments: Namespace) -> dict[Path, Callable[[], floa
     return {
         path: partial(net_cpu, partial(pipe, path), words, lab.first_sentence(words), lab.scratch / path.stem)
         for path in sorted(arguments.networks.glob("en_ewt.*.model"))
-        if not path.stem.endswith("linear")
     }
 
 

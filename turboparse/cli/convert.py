@@ -56,7 +56,7 @@ def dependency_step(reader: formats.Reader, heads: str) -> tuple[Callable[[Tree]
 
         step = Universal(reader.paths)
         return step, step.folder
-    name, rules = choose_heads(trees, None if heads == "auto" else heads)
+    name, rules = choose_heads(trees, heads)
     penn, root = name in ("collins", "penn2malt"), "ROOT" if name == "penn2malt" else "root"
     return partial(to_dependencies, rules=rules, penn=penn, root=root), rules.text
 

@@ -67,7 +67,7 @@ def command(
         reader.preview(),
         reader.format,
         scheme=scheme,
-        heads=None if heads == "auto" else heads,
+        heads=heads,
         strict=strict,
         functions=keep_functions,
         trim=trim,

@@ -89,9 +89,8 @@ class Viewer:
             from turboparse.reduce.trees.head_choice import SAMPLE_TREES, choose_heads, fitting_table
 
             trees = (item for item in islice(reader.preview(), HEAD_SAMPLE) if isinstance(item, Tree))
-            heads = None if heads == "auto" else heads
-            first = [] if heads else list(islice(trees, SAMPLE_TREES))
-            if not heads and len(first) < SAMPLE_TREES:  # too few to learn from
+            first = list(islice(trees, SAMPLE_TREES))
+            if heads in (None, "auto") and len(first) < SAMPLE_TREES:  # too few to learn from
                 heads = fitting_table(iter(first), []) or "collins"
             self.head_rules = choose_heads(chain(first, trees), heads)[1]
 

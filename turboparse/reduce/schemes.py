@@ -61,7 +61,7 @@ def choose(
         if not first.has(HEAD):
             raise first.error("there are no trees or graphs here to encode, only words")
         first.tree_heads()
-    if heads or strict or functions or scheme in TREE_SCHEMES:
+    if heads not in (None, "auto") or strict or functions or scheme in TREE_SCHEMES:
         raise first.error(f"these options are for constituent trees, but the input is {format}")
     return GraphEncoding.choose(map(as_graph, items), format, scheme or "dfs", trim or "none")
 

@@ -50,7 +50,14 @@ int main() {
             advance_cells(gates.data(), HIDDEN, &cells[0], memory.data(), &cells[HIDDEN]);
             gelu(gates.data(), OUTPUTS);
             add_product(row.data(), 1 + rows % 2, 4, gates.data(), HIDDEN, HIDDEN, cells.data());
-            digest(hash, sums), digest(hash, gates), digest(hash, cells), digest(hash, memory);
+            const int sizes[] = {1, 2, 3}, pieces[] = {0, 1, 2, 3, 4, 5};
+            const int32_t values[] = {1, 2, 3};
+            const Tags tags = {3, 1, sizes, pieces, values};
+            std::vector<int32_t> given(8), best(8);
+            for (auto& value : given) value = between(0, 6);
+            choose_tags(&tags, row.data(), rows % 2 ? given.data() : nullptr, best.data());
+            best.push_back(place_of_largest(gates.data(), OUTPUTS));
+            digest(hash, best), digest(hash, sums), digest(hash, gates), digest(hash, cells), digest(hash, memory);
         }
         printf("%s %u\n", named.name, hash);
     }

@@ -21,8 +21,6 @@ from turboparse.treebank.sentence cimport (
     COLUMNS, FEATS, FORM, UPOS, Field, Sentence, Words, field, is_blank, rewrite,
 )
 
-import re
-
 import numpy as np
 
 from turboparse.decode.parts import PartKind

@@ -10,7 +10,6 @@ cdef enum:
     MOST_MODIFIERS = 64  # a head with more is left to the repairs of decoding
 
 cdef float FAULT = 6
-SPINE_LABEL = re.compile(r"(.+)#(-?[0-9]{1,4})")
 
 
 @cython.final
@@ -19,27 +18,27 @@ cdef class Spines:
     cdef vector[int] categories, numbers  # by label; the category is -1 where any level will do
     cdef bint relative  # whether a number counts from the previous modifier on that side
     cdef vector[pair[int, int]] arcs  # heads and modifiers, in order
-    cdef vector[char] is_given  # by word
+    cdef const Bound* bounds  # by word, or NULL
     cdef vector[int] levels  # of one spine: each level's category, or -1
 
     def __init__(self, Scorer scorer not None, names, str scheme):
-        from turboparse.reduce.trees.skeleton import WRAPPER
+        from turboparse.reduce.trees.skeleton import WRAPPER, label_parts
 
-        found = [SPINE_LABEL.fullmatch(name) for name in names]
-        known = {WRAPPER: -1}
-        self.categories = [known.setdefault(one[1], len(known)) if one else -1 for one in found]
-        self.numbers = [int(one[2]) if one else 0 for one in found]
+        found = list(map(label_parts, names))
+        known = {(WRAPPER, False): -1}
+        self.categories = [known.setdefault(one[:2], len(known)) if one else -1 for one in found]
+        self.numbers = [one[2] if one else 0 for one in found]
         self.scorer, self.relative = scorer, scheme == "delta"
 
     cdef int mend(self, const int* tree, int* labels, const Bound* bounds) except -1 nogil:
         """Given labels stay, and the others agree with them."""
         cdef int first = 0, end, m
         self.arcs.clear()
-        self.is_given.assign(self.scorer.n + 1, False)
+        self.bounds = bounds
         for m in range(1, self.scorer.n + 1):
             self.arcs.push_back(pair[int, int](tree[m], m))
-            if bounds != NULL and 0 <= bounds[m].label < self.scorer.labels:
-                labels[m], self.is_given[m] = bounds[m].label, True
+            if self.is_given(m):
+                labels[m] = bounds[m].label
         sort(self.arcs.begin(), self.arcs.end())
         for end in range(1, self.scorer.n + 1):
             if end == self.scorer.n or self.arcs[end].first != self.arcs[first].first:
@@ -48,6 +47,9 @@ cdef class Spines:
                         break
                 first = end
 
+    cdef inline bint is_given(self, int m) noexcept nogil:
+        return self.bounds != NULL and 0 <= self.bounds[m].label < self.scorer.labels
+
     cdef bint improve(self, int first, int end, int* labels) except -1 nogil:
         """Make the best change of one label among these arcs, if any pays."""
         cdef const float* scores = self.scorer.label_scores.data()
@@ -55,7 +57,7 @@ cdef class Spines:
         cdef float best = 0, gain
         for arc in range(first, end if faults else first):
             m = self.arcs[arc].second
-            if self.is_given[m]:
+            if self.is_given(m):
                 continue
             old = labels[m]
             self.scorer.best_label(self.arcs[arc].first, m)

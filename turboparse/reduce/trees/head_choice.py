@@ -23,9 +23,9 @@ DESCRIPTIONS = {
 
 
 def choose_heads(trees: Iterable[Tree], heads: str | None = None) -> tuple[str | None, HeadRules]:
-    """The rules, with their name if they are built in. `heads` is such a name, `learn`, a path or None."""
+    """The rules, with their name if they are built in. `heads` is such a name, `auto`, `learn` or a path."""
     trees = (tree for tree in trees if tree.words)
-    if heads is None:
+    if heads is None or heads == "auto":
         sample: list[Tree] = []
         heads = fitting_table(trees, sample) or "learn"
         trees = chain(sample, trees)

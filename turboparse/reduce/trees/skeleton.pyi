@@ -5,6 +5,7 @@ from turboparse.reduce.trees.heads import Children, HeadRules, Rule
 from turboparse.treebank.sentence import Sentence
 from turboparse.treebank.tree import Tree
 
+def label_parts(label: str) -> tuple[str, bool, int] | None: ...
 def assemble(
     skeleton: Skeleton, tags: list[str], top: str | None
 ) -> tuple[list[str], list[int], list[str] | None]: ...

@@ -61,6 +61,14 @@ cdef bint read_label(Field label, Modifier* modifier) noexcept nogil:
     return True
 
 
+def label_parts(str label):
+    """The category, whether it is partial, and the number. None for a label of another shape."""
+    cdef bytes text = label.encode()
+    cdef Modifier found
+    if read_label(Field(text, len(text)), &found):
+        return found.category.text[:found.category.size].decode(), found.partial, found.order
+
+
 cdef void set_orders(Modifier* modifiers, int count, Scheme scheme, bint gaps, int* repairs) noexcept nogil:
     """Turn the labels' numbers into orders, from each head outwards. Without gaps they may not fall."""
     cdef vector[int64_t] inner

@@ -79,6 +79,8 @@ class FineTuning:
         self.source, self.options, self.trainer = source, options, trainer
         self.syllabus = syllabus = Syllabus(sentences, dev, options.decoder_for)
         self.tags, sentences = syllabus.tags, syllabus.sentences
+        self.epochs = options.epochs or default_epochs(sum(map(len, sentences)))
+        self.is_short = self.epochs <= SHORT_RUN
         self.windows = [source.cutter.windows(sentence.column(FORM)) for sentence in sentences]
         self.device, self.widths = (
             device_named(options.device),
@@ -93,11 +95,11 @@ class FineTuning:
 
     def run(self) -> tuple[Encoder, NetworkParser]:
         lengths = [sum(len(window.pieces) for window in own) for own in self.windows]
-        count = self.options.epochs or default_epochs(sum(map(len, self.syllabus.sentences)))
-        epochs = [batches(lengths, random.Random(f"{self.trainer.seed} {epoch}")) for epoch in range(count)]
+        epochs = [
+            batches(lengths, random.Random(f"{self.trainer.seed} {epoch}")) for epoch in range(self.epochs)
+        ]
         module = torch.nn.ModuleList([self.network, self.losses])
         body, rate = self.network.body, body_rate(self.source.body.config.hidden_size)
-        self.is_short = count <= SHORT_RUN
         rates = (
             from_the_top(body, rate)
             if self.is_short
