@@ -10,7 +10,7 @@ added, and whatever is shared with those after --exclude is left out.
 import argparse
 import random
 import re
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 
@@ -39,6 +39,7 @@ GENRES = {
     "howto": 60,
 }
 ENOUGH_DOUBT = 0.2  # a sentence is always drawn if so many of its heads are expected to be wrong
+MOST_SENTENCES = 275_000  # 5.6 million words, for which RoBERTa needs over two CPU hours
 CHANCES = re.compile(f"{PROBABILITY}([.0-9]+)".encode())
 
 
@@ -70,7 +71,8 @@ def main():
     items = chain(drawn, *map(turboparse.read, given.words))
     sentences = [*dict.fromkeys(tuple(words_of(item)) for item in items if item not in held_out)]
     chance.shuffle(sentences)
-    turboparse.write((Sentence.from_columns({FORM: words}) for words in sentences if words), given.output)
+    kept = islice(filter(None, sentences), MOST_SENTENCES)
+    turboparse.write((Sentence.from_columns({FORM: words}) for words in kept), given.output)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ xlmr := FacebookAI/xlm-roberta-base
 
 # A model is called TREEBANK.ENCODER or TREEBANK.SIZE.
 ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.minilm en_masc.roberta nl_alpino.multilingual \
-	en_wescience_dm.minilm
+	nl_alpino.xlmr en_wescience_dm.minilm en_wescience_dm.roberta
 STUDENTS := en_ewt.medium en_ewt.small en_masc.medium hu_szeged.medium
 models = $(1:%=$(OUT)/%.model)
 split = $(firstword $(foreach kind,conllu mrg export sdp,$(wildcard $(TREEBANKS)/$1/$2.$(kind) $(TREEBANKS)/$1/$2.$(kind).xz)))
@@ -41,10 +41,10 @@ $(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/
 $(call models,en_masc.medium): $(call models,en_masc.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
 $(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
-$(call models,en_ewt.linear): $(OUT)/%.model:
-	$(call learn,train)
+$(OUT)/linear.model:
+	mkdir -p $(OUT); turboparse train $(call split,en_ewt,train) --dev $(call split,en_ewt,dev) $(OPTIONS) -o $@
 
-$(OUT)/english.conllu.gz: | $(call models,en_ewt.linear)
+$(OUT)/english.conllu.gz: | $(OUT)/linear.model
 	python $(SCRIPTS)english_text.py $| $(TEXT)/en $@ --words $(call split,en_masc,train) \
 		--exclude $(call held_out,en_ewt en_gum en_masc)
 
