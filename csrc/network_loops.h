@@ -25,9 +25,11 @@ INLINE void sigmoid(Lanes& x) {
     x = 0.5f + 0.5f * x;
 }
 
+// Beside 1.5 * 2^23 a float has no room for a fraction, and its last bits are the integer.
+constexpr float WHOLE = 12582912.0f;
+
 INLINE uint8_t nearest(float steps) {
-    // Beside 1.5 * 2^23 a float has no room for a fraction, and its last bits are the integer.
-    const float shifted = steps + (12582912.0f + MIDDLE);
+    const float shifted = steps + (WHOLE + MIDDLE);
     uint32_t bits;
     memcpy(&bits, &shifted, sizeof bits);
     return bits & 127;

@@ -15,7 +15,7 @@
 #endif
 #include <stdio.h>
 
-#include "network_loops.h"
+#include "packing.h"
 
 enum { INPUTS = 96, HIDDEN = 32, OUTPUTS = 4 * HIDDEN, ROWS = 7 };
 static uint32_t state;
@@ -40,6 +40,10 @@ int main() {
         std::vector<float> scales(OUTPUTS, 0.01f), row(INPUTS), gates(OUTPUTS), cells(3 * HIDDEN);
         for (auto& weight : weights) weight = between(-16, 16);
         for (auto& start : starts) start = between(-999, 999);
+        std::vector<float> exact(INPUTS * PACKED_COLUMNS);
+        for (auto& weight : exact) weight = between(-300, 999) / 77.0f;
+        scale_columns(exact.data(), INPUTS, scales.data());
+        pack_columns(exact.data(), INPUTS, scales.data(), weights.data(), starts.data());
         const Dense matrix = {INPUTS, OUTPUTS, weights.data(), starts.data(), scales.data(), scales.data()};
         for (int rows = 1; rows <= ROWS; rows++) {
             for (auto& value : row) value = between(-999, 999) / 77.0f;

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from turboparse.models.network.kernels import finest_scales
+
 # As in csrc/integer_products.h and network_loops.h.
 PANEL, QUAD, RUN, WHOLE_OUTPUTS, MIDDLE = 16, 4, 32, 64, 64
-LARGEST_RUN = 32767 // 127  # AVX2 sums the products of half a run's weights in 16 bits
 CACHE_LINE = 64
 
 
@@ -43,16 +44,6 @@ class Packed(NamedTuple):
     biases: NDArray[np.float32]
 
 
-def _largest_runs(weights: NDArray[Any]) -> NDArray[Any]:
-    """By row: the largest sum of weights of one sign that meet in one of AVX2's lanes."""
-    lanes = (
-        weights.reshape(len(weights), -1, RUN // QUAD, 2, 2).transpose(0, 1, 3, 2, 4).reshape(-1, RUN // 2)
-    )
-    sums = (abs(lanes).sum(1) + abs(lanes.sum(1))) / 2
-    largest: NDArray[Any] = sums.reshape(len(weights), -1).max(1)
-    return largest
-
-
 @dataclass
 class Linear:
     matrix: Matrix  # [output, input]
@@ -60,8 +51,7 @@ class Linear:
 
     @staticmethod
     def rounded(weights: NDArray[np.float32], biases: NDArray[np.float32]) -> "Linear":
-        # Rounding may add a half to each of a lane's weights.
-        return Linear(Matrix.rounded(weights, 127, _largest_runs(weights) / (LARGEST_RUN - RUN / 4)), biases)
+        return Linear(Matrix.rounded(weights, 127, finest_scales(weights)), biases)
 
     def packed(self, outputs: int, inputs: int) -> Packed:
         if inputs % RUN or not (self.matrix.has_shape(outputs, inputs) and self.biases.shape == (outputs,)):

@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from turboparse.models.network.on_device import Transformer, as_forward
 from turboparse.models.network.options import NetworkOptions
 from turboparse.models.network.parser import NetworkParser
 from turboparse.models.network.stored import CASINGS
+from turboparse.models.network.training.integers import InIntegers, pays
 from turboparse.models.network.training.loop import adamw, fit, using
 from turboparse.models.network.training.losses import widths_for
 from turboparse.models.network.training.pretrained import Pretrained, centred, stored
@@ -88,6 +90,7 @@ class FineTuning:
         )
         self.network = Transformer(source.body, self.widths).to(self.device)
         self.losses = syllabus.losses(self.widths).to(self.device)
+        self.arithmetic = InIntegers(trainer.threads) if pays(self.device, trainer.threads) else nullcontext()
         # An architecture that cannot be stored must show before the long work.
         self.encoder = stored(source, self.network, self.widths, self.tags)
         self.encoder.vectors(syllabus.dev[:2])
@@ -135,7 +138,8 @@ class FineTuning:
         embedded = self.network.pieces(pieces.masked_fill(hidden, self.source.masked)) + self.network.casings(
             casings
         )
-        states = self.network.states(embedded, present.long())
+        with self.arithmetic:
+            states = self.network.states(embedded, present.long())
         owners = np.repeat(range(len(windows)), [len(window.firsts) for window in windows])
         vectors = self.network.projection(
             states[owners, np.concatenate([window.firsts for window in windows])]

@@ -1,0 +1,42 @@
+"""Fine-tuning's linear layers in integers, against PyTorch's own."""
+
+from contextlib import nullcontext
+
+import pytest
+import torch
+
+from turboparse.models.network.training.integers import InIntegers
+
+
+def both_ways(arithmetic, states, has_biases=True):
+    """The output, and the gradient of the input and of each parameter."""
+    torch.manual_seed(1)
+    layer, states = torch.nn.Linear(states.shape[-1], 200, has_biases), states.clone().requires_grad_()
+    with arithmetic:
+        out = layer(states)
+    return out, *torch.autograd.grad(out, [states, *layer.parameters()], torch.randn_like(out))
+
+
+@pytest.fixture
+def states():
+    return torch.randn(3, 50, 100, generator=torch.Generator().manual_seed(0))
+
+
+@pytest.mark.parametrize("has_biases", [True, False])
+def test_outputs_and_gradients_are_close_for_any_threads(states, has_biases):
+    exact, one, three = (
+        both_ways(arithmetic, states, has_biases)
+        for arithmetic in (nullcontext(), InIntegers(1), InIntegers(3))
+    )
+    errors = [(rounded - right).norm() / right.norm() for rounded, right in zip(one, exact, strict=True)]
+    assert min(errors[:3]) > 0 and max(errors) < 0.03
+    assert all(map(torch.equal, one, three))
+
+
+def test_huge_and_dead_dimensions_cost_no_precision(states):
+    plain = both_ways(nullcontext(), states)[0]
+    states[..., :30] += 100
+    states[..., 30:35] *= 100
+    states[..., 35] = 0
+    exact, rounded = (both_ways(arithmetic, states)[0] for arithmetic in (nullcontext(), InIntegers(1)))
+    assert (rounded - exact).norm() < 0.03 * plain.norm()
