@@ -31,7 +31,7 @@ from turboparse.models.network.tags import JointTags
 from turboparse.models.network.training.beliefs import Beliefs, Gold
 from turboparse.models.network.training.fine_tuning import from_the_top
 from turboparse.models.network.training.losses import Losses, widths_for
-from turboparse.models.network.training.pretrained import centred
+from turboparse.models.network.training.pretrained import calibrated, fetch, stored
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, MISC, UPOS, XPOS, Sentence
 
 SECOND_ORDER = "--preset", "standard"
@@ -68,14 +68,26 @@ def test_the_two_forward_passes_agree(network, gold):
     assert 0 < np.linalg.norm(exact - rounded) < 0.02 * np.linalg.norm(exact)
 
 
-def test_a_dimension_that_is_always_huge_costs_no_precision(network, gold):
-    encoder = turboparse.load(network("conllu")).components["encoder"]
-    biases = encoder.weights[name := "body.embeddings.LayerNorm.bias"].copy()
-    biases[0] += 60
-    skewed = replace(encoder, weights=encoder.weights | {name: biases}, means={})
-    exact = skewed.vectors_by(on_device.on_device(skewed, "cpu"), gold)
-    before, after = (np.linalg.norm(one.vectors(gold) - exact) for one in (skewed, centred(skewed, gold)))
+@pytest.mark.parametrize("kind", ["Bert", "Albert"])  # ALBERT's layers share their matrices
+@pytest.mark.parametrize("part", ["bias", "weight"])  # always huge, or widely spread
+def test_a_huge_dimension_costs_little_precision(encoder, gold, kind, part):
+    source, tags = fetch(str(encoder)), JointTags([], [], [], 0)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    configuration = getattr(transformers, f"{kind}Config")(vocab_size=source.body.config.vocab_size, **sizes)
+    source = source._replace(
+        body=transformers.AutoModel.from_config(configuration, attn_implementation="eager")
+    )
+    for name, value in source.body.named_parameters():
+        if name.lower().endswith(f"norm.{part}"):
+            value.data[0] = 60
+    network = on_device.Transformer(source.body, widths := widths_for(tags, 8, 8, []))
+    plain = stored(source, network, widths, tags)
+    exact = plain.vectors_by(on_device.as_forward(network, "cpu"), gold)
+    evened = calibrated(plain, network, gold)
+    before, after = (np.linalg.norm(one.vectors(gold) - exact) for one in (plain, evened))
     assert after < before / 2
+    assert np.linalg.norm(evened.vectors_by(on_device.on_device(evened, "cpu"), gold) - exact) < before / 2
 
 
 def test_no_sentence_affects_another(network, gold, parse):

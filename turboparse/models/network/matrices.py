@@ -1,6 +1,6 @@
 """Weights in 8-bit integers, with a scale for each row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +15,11 @@ CACHE_LINE = 64
 
 @dataclass
 class Matrix:
-    """Row r is values[r] * scales[r]."""
+    """Row r is values[r] * scales[r] * column_scales."""
 
     values: NDArray[np.int8]
     scales: NDArray[np.float32]
+    column_scales: NDArray[np.float32] = field(default_factory=lambda: np.ones(1, np.float32))
 
     @staticmethod
     def rounded(exact: NDArray[np.float32], largest: int, least_scales: Any = 0) -> "Matrix":
@@ -27,7 +28,7 @@ class Matrix:
         return Matrix(np.rint(exact / scales[:, None]).astype(np.int8), scales)
 
     def rows(self, chosen: Any = slice(None)) -> NDArray[np.float32]:
-        rows: NDArray[np.float32] = self.values[chosen] * self.scales[chosen][..., None]
+        rows: NDArray[np.float32] = self.values[chosen] * self.scales[chosen][..., None] * self.column_scales
         return rows
 
     def has_shape(self, rows: int, columns: int) -> bool:

@@ -4,7 +4,7 @@ ONNX Runtime's own quantisation takes one scale from a whole batch. Here each pi
 sentence affects another.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,6 @@ from turboparse.models.network.stored import CASINGS, FineTuned, Forward
 
 OPSET = 20
 INPUT = "embedded"
-WORTH_CENTRING = 0.75  # of the largest value, at most, is left
 # Arithmetic and changes of shape: nothing that loops, branches or reads a file.
 OPERATIONS = """
 Abs Add And Cast Ceil Clip Concat Constant ConstantOfShape Cos Div Equal Erf Exp Expand Flatten Floor
@@ -58,10 +57,11 @@ def multiplied(graph: Any) -> dict[str, str]:
     return {copy: name for copy, name in found.items() if copy not in others}
 
 
-def _rounding(name: str, is_centred: bool) -> list[Any]:
-    given = f"{name}:centred" if is_centred else name
+def _rounding(rows: str, name: str, is_centred: bool) -> list[Any]:
+    given = f"{name}:even" if is_centred else rows
     return [
-        *[make_node("Sub", [name, f"{name}:mean"], [given])] * is_centred,
+        *[make_node("Sub", [rows, f"{name}:mean"], [f"{name}:centred"])] * is_centred,
+        *[make_node("Mul", [f"{name}:centred", f"{name}:columns"], [given])] * is_centred,
         make_node("Abs", [given], [f"{name}:abs"]),
         make_node("ReduceMax", [f"{name}:abs", "last axis"], [f"{name}:largest"]),
         make_node("Add", [f"{name}:largest", "tiny"], [f"{name}:scale"]),
@@ -83,18 +83,19 @@ def in_integers(encoder: FineTuned) -> Forward:
     return lambda embedded: _guarded(session.run, None, {INPUT: embedded})[0]
 
 
-def learn_means(encoder: FineTuned, windows: Iterable[NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
-    """In some encoders a few dimensions are always huge, and would leave the others few of the 8 bits."""
+def inputs_of_matrices(
+    encoder: FineTuned, windows: Iterable[NDArray[np.float32]]
+) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    """Each matrix's name, and all the rows that it is multiplied with."""
     graph = checked_graph(encoder.graph.tobytes())
     matrices = multiplied(graph)
-    names = [*{one.input[0]: 0 for one in graph.node if one.op_type == "MatMul" and one.input[1] in matrices}]
-    session, means = _session(encoder, names), {}
-    seen = [session.run(names, {INPUT: embedded[None]}) for embedded in windows]
-    for name, *values in zip(names, *seen, strict=True):
-        rows = np.concatenate([one.reshape(-1, one.shape[-1]) for one in values])
-        if abs(rows - rows.mean(0)).max(1).mean() < WORTH_CENTRING * abs(rows).max(1).mean():
-            means[name] = rows.mean(0)
-    return means
+    uses = [one.input for one in graph.node if one.op_type == "MatMul" and one.input[1] in matrices]
+    names = [*dict.fromkeys(rows for rows, _ in uses)]
+    session = _session(encoder, names)
+    seen = [dict(zip(names, session.run(names, {INPUT: own[None]}), strict=True)) for own in windows]
+    for name in dict.fromkeys(matrices[copy] for _, copy in uses):
+        values = (own[rows] for own in seen for rows, copy in uses if matrices[copy] == name)
+        yield name, np.concatenate([one.reshape(-1, one.shape[-1]) for one in values])
 
 
 def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -109,19 +110,22 @@ def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
 def _session(encoder: FineTuned, shown: Sequence[str] = ()) -> Any:
     """`shown` names values that are outputs too."""
     graph = checked_graph(encoder.graph.tobytes())
-    matrices, nodes, rounded = multiplied(graph), [], set()
+    matrices, nodes, rounded = multiplied(graph), [], dict[tuple[str, bytes], str]()
     weights: dict[str, Any] = encoder.weights | CONSTANTS
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
             rows, name = node.input[0], matrices[node.input[1]]
-            matrix, mean, result = encoder.matrices[name], encoder.means.get(rows), node.output[0]
-            nodes += _rounding(rows, mean is not None) * (rows not in rounded)
-            nodes += _product(rows, name, result if mean is None else f"{result}:centred")
+            matrix, mean, result = encoder.matrices[name], encoder.means.get(name), node.output[0]
+            # Queries, keys and values share one rounding.
+            given = rounded.setdefault((rows, matrix.column_scales.tobytes()), own := f"{result}:input")
+            nodes += _rounding(rows, given, mean is not None) * (given == own)
+            nodes += _product(given, name, result if mean is None else f"{result}:centred")
             if mean is not None:
-                weights[f"{rows}:mean"] = mean
-                weights[f"{result}:mean"] = np.einsum("oi,i", matrix.values, mean) * matrix.scales
+                weights[f"{given}:mean"], weights[f"{given}:columns"] = mean, matrix.column_scales
+                weights[f"{result}:mean"] = (
+                    np.einsum("oi,i", matrix.values, mean * matrix.column_scales) * matrix.scales
+                )
                 nodes.append(make_node("Add", [f"{result}:centred", f"{result}:mean"], [result]))
-            rounded.add(rows)
             weights[f"{name}:values"] = matrix.values.T
             weights[f"{name}:scales"] = matrix.scales
         elif node.output[0] not in matrices:

@@ -25,5 +25,5 @@ class FineTuned:
     weights: dict[str, NDArray[np.float32]]
     widths: dict[str, int]  # as in `Heads`
     tags: JointTags
-    # Taken from these values of the graph before they are rounded, by their names. See `on_cpu.learn_means`.
+    # Taken from the inputs of these matrices before they are rounded. See `pretrained.calibrated`.
     means: dict[str, NDArray[np.float32]] = field(default_factory=dict)

@@ -20,7 +20,7 @@ from turboparse.models.network.stored import CASINGS
 from turboparse.models.network.training.integers import InIntegers, pays
 from turboparse.models.network.training.loop import adamw, fit, using
 from turboparse.models.network.training.losses import widths_for
-from turboparse.models.network.training.pretrained import Pretrained, centred, stored
+from turboparse.models.network.training.pretrained import Pretrained, calibrated, stored
 from turboparse.models.network.training.syllabus import Syllabus
 from turboparse.treebank.sentence import FORM, Sentence
 
@@ -115,7 +115,8 @@ class FineTuning:
         ]
         optimiser = adamw(*rates, (rest, HEAD_RATE))
         fit("encoder", module, [optimiser], epochs, self._loss, self._evaluate, self.trainer)
-        encoder = centred(stored(self.source, self.network, self.widths, self.tags), self.syllabus.sentences)
+        encoder = stored(self.source, self.network, self.widths, self.tags)
+        encoder = calibrated(encoder, self.network, self.syllabus.sentences)
         vectors, is_free = (
             encoder.vectors(self.syllabus.dev),
             not (self.options.preset or self.options.decoder),

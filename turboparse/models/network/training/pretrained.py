@@ -15,7 +15,7 @@ import transformers
 from turboparse.errors import TurboparseError
 from turboparse.models.network.encoder import Encoder
 from turboparse.models.network.matrices import Matrix
-from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, learn_means, multiplied
+from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, inputs_of_matrices, multiplied
 from turboparse.models.network.on_device import Transformer
 from turboparse.models.network.pieces import Cutter
 from turboparse.models.network.stored import CASINGS, EMBEDDINGS
@@ -24,7 +24,8 @@ from turboparse.treebank.sentence import FORM, Sentence
 
 LARGEST_WEIGHT = 63  # With 8 bits, AVX2's sums of two products would overflow.
 LONGEST_WINDOW = 512
-SAMPLE = 40  # sentences that show the means of the encoder's states
+SAMPLE = 40  # sentences that show the means and ranges of the encoder's states
+WORTH_CENTRING = 0.5  # of the rounding error, at most, is left
 
 
 class Pretrained(NamedTuple):
@@ -74,6 +75,7 @@ def stored(source: Pretrained, network: Transformer, widths: dict[str, int], tag
                 file,
                 dynamo=False,
                 export_params=False,
+                keep_initializers_as_inputs=True,  # or weights that happen to be equal would merge
                 do_constant_folding=False,
                 input_names=[INPUT],
                 dynamic_axes={INPUT: {0: "windows", 1: "pieces"}},
@@ -103,7 +105,23 @@ def stored(source: Pretrained, network: Transformer, widths: dict[str, int], tag
     )
 
 
-def centred(encoder: Encoder, sentences: Sequence[Sentence]) -> Encoder:
+def calibrated(encoder: Encoder, network: Transformer, sentences: Sequence[Sentence]) -> Encoder:
+    """In some encoders a few dimensions are huge, and would leave the others few of the 8 bits.
+
+    Such inputs lose their mean, and share their range with the weights. The biases make up for the
+    mean of the weights' rounding errors.
+    """
     sample = sentences[:: len(sentences) // SAMPLE + 1]
     windows = (encoder.worker().windows(sentence.column(FORM))[:1] for sentence in sample)
-    return replace(encoder, means=learn_means(encoder, (encoder.embedded(own)[0] for own in windows)))
+    matrices, weights, means = dict(encoder.matrices), dict(encoder.weights), {}
+    for name, rows in inputs_of_matrices(encoder, (encoder.embedded(own)[0] for own in windows)):
+        exact, mean = network.get_parameter(name).detach().cpu().numpy(), rows.mean(0)
+        ranges = abs(rows - mean).max(0)
+        shares = np.sqrt(ranges + ranges.mean() / 10 + 1e-9)  # The sample may miss a dimension's range.
+        left = abs((rows - mean) / shares).max(1).mean() * np.sqrt((shares**2).mean())
+        if left < WORTH_CENTRING * abs(rows).max(1).mean():
+            matrices[name] = replace(Matrix.rounded(exact * shares, LARGEST_WEIGHT), column_scales=1 / shares)
+            means[name] = mean
+        if (biases := name.removesuffix("weight") + "bias") in weights:
+            weights[biases] = weights[biases] + (exact - matrices[name].rows()) @ mean
+    return replace(encoder, matrices=matrices, weights=weights, means=means)
