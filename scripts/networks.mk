@@ -31,14 +31,14 @@ all: $(call models,$(ENCODERS) $(STUDENTS))
 $(call models,$(ENCODERS)): $(OUT)/%.model:
 	$(call learn,train --encoder $($(subst .,,$(suffix $*))) $(more))
 
-$(call models,en_ewt.minilm): more := --epochs 5
+$(call models,en_ewt.minilm): more := --epochs 7
 
 $(call models,$(STUDENTS)): $(OUT)/%.model:
 	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers --exclude $(call split,$(basename $*),test) \
 		--teacher $(filter %.model,$^) --text $(filter %.gz %.xz,$^) $(addprefix --lexicon ,$(filter %.lexicon,$^)))
 
 $(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
-$(call models,en_masc.medium): $(call models,en_masc.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
+$(call models,en_masc.medium): $(call models,en_masc.roberta) $(OUT)/english.some.conllu.gz $(OUT)/english.lexicon
 $(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
 $(OUT)/linear.model:
@@ -47,6 +47,10 @@ $(OUT)/linear.model:
 $(OUT)/english.conllu.gz: | $(OUT)/linear.model
 	python $(SCRIPTS)english_text.py $| $(TEXT)/en $@ --words $(call split,en_masc,train) \
 		--exclude $(call held_out,en_ewt en_gum en_masc)
+
+# en_masc is over twice as large as en_ewt, so it needs less text.
+$(OUT)/english.some.conllu.gz: $(OUT)/english.conllu.gz
+	turboparse convert $< --range 1-110000 --exclude $(call split,en_masc,train) -o $@
 
 $(OUT)/english.lexicon:
 	python $(SCRIPTS)english_lexicon.py '$(WORDNET)' > $@.part && mv $@.part $@
