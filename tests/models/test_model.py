@@ -69,6 +69,12 @@ def test_the_built_in_model_parses_english():
     )
 
 
+def test_a_text_called_en_is_not_taken_for_the_default_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("en").write_text("The gate creaked.\n")
+    assert run("parse", "en", "--to", "tokens").stdout == "The gate creaked .\n"
+
+
 def test_the_built_in_model_keeps_its_score(treebanks, tmp_path):
     """Stored weights depend on every hash and atom, so any change to one shows here."""
     gold, system = treebanks / "en_ewt" / "test.conllu.xz", tmp_path / "parsed.conllu"

@@ -135,7 +135,8 @@ class Model:
         if options.english_only:
             from turboparse.models.pipeline.language import LanguageJudge
 
-            judges.insert(0, partial(LanguageJudge, self.components["spelling"], self.components["tagger"]))
+            lexicon = self.components.get("tagger") or self.components["tokeniser"]
+            judges.insert(0, partial(LanguageJudge, self.components["spelling"], lexicon))
         room = analyser.room(options) if options.until == "parse" else None
         return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room)
 
@@ -221,5 +222,5 @@ class Model:
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:
     """A file, or the name of a built-in model."""
-    path = "en" if path is None else os.fspath(path)
+    path = BUILT_IN["en"] if path is None else os.fspath(path)
     return read_file(Model, path if os.path.isfile(path) else BUILT_IN.get(path) or find(path))

@@ -1,14 +1,16 @@
 """A trained tokeniser."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from turboparse.atoms.spelling import form_hash
 from turboparse.models.pipeline.component import Component
 from turboparse.models.pipeline.work import Work
 from turboparse.models.spelling.component import Spelling
-from turboparse.models.tokeniser.search import Segmenter
+from turboparse.models.tokeniser.search import TAG_SHIFT, USE_SHIFT, Segmenter
 from turboparse.score.weights import Weights
 
 # Of the conventions, the lexicon's entries and the search. A stored model keeps to its own.
@@ -34,6 +36,15 @@ class Tokeniser(Component[Segmenter]):
 
     def make_worker(self) -> Segmenter:
         return Segmenter(self)
+
+    def knows(self, form: str) -> bool:
+        """Whether the treebank had this word. Raw text does not count, since it quotes other languages."""
+        return form_hash(form) in self._tagged
+
+    @cached_property
+    def _tagged(self) -> frozenset[int]:
+        hashes, entries = self.lexicon.T
+        return frozenset(hashes[entries % (1 << USE_SHIFT) >> TAG_SHIFT > 0].tolist())
 
     def run(self, work: Work) -> None:
         work.tokenised = self.worker().by_passage(work.items, work.options.offsets)  # type: ignore[arg-type]
