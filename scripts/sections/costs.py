@@ -189,7 +189,7 @@ def kernel(lab: Lab, arguments: Namespace) -> None:
     for path in sorted(arguments.networks.glob("en_ewt.*.model")):
         if not (network := turboparse.load(path).components.get("small_network")):
             continue
-        operations = 2 * sum(matrix.weights.size for matrix in network.packed)  # a word
+        operations = 2 * sum(matrix.size for matrix in network.packed)  # a word
         for name in instruction_sets():
             vectors, peak = Recurrence(network, name).vectors, None
             seconds = best_time(lambda: [len(vectors(one)) for one in batches]) / lab.words(ENGLISH)  # noqa: B023

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from turboparse.models.network.kernels import rounded_product
+from turboparse.models.network.kernels import Packed, rounded_product
 
 
 def product(left, right, biases=None):
@@ -48,3 +48,8 @@ def test_rows_and_columns_are_rounded_apart():
 def test_shapes_that_do_not_fit_are_refused(shapes):
     with pytest.raises(ValueError, match=r"fit|bias|empty"):
         rounded_product(*(np.zeros(shape, np.float32) for shape in shapes))
+
+
+def test_stored_weights_need_a_scale_for_each_output():
+    with pytest.raises(ValueError, match="one scale"):
+        Packed(np.zeros((32, 5), np.float32), None, np.ones(4, np.float32))

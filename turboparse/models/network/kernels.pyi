@@ -17,11 +17,19 @@ SUFFIX_KEYS: int
 TAG_KEYS: int
 KEYS: int
 REACH: int
+WHOLE_INPUTS: int
+WHOLE_OUTPUTS: int
 
 def word_keys(sentences: list[Sentence]) -> NDArray[np.uint32]: ...
 def instruction_sets() -> list[str]: ...
 def finest_scales(weights: Vectors) -> NDArray[np.float32]: ...
 def rounded_product(left: Vectors, right: Vectors, biases: Vectors | None, out: Vectors) -> None: ...
+
+@final
+class Packed:
+    def __init__(self, matrix: Vectors, biases: Vectors | None, scales: Vectors | None) -> None: ...
+    @property
+    def size(self) -> int: ...
 
 @final
 class Recurrence:

@@ -80,9 +80,9 @@ cdef int line_up(Run& run, list sentences, long rows=-1) except -1:
 
 include "../pipeline/bounds.pxi"
 include "keys.pxi"
+include "products.pxi"
 include "recurrence.pxi"
 include "tagging.pxi"
 include "scoring.pxi"
 include "spines.pxi"
 include "trees.pxi"
-include "products.pxi"

@@ -1,16 +1,12 @@
 """Weights in 8-bit integers, with a scale for each row."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from turboparse.models.network.kernels import finest_scales
-
-# As in csrc/integer_products.h and network_loops.h.
-PANEL, QUAD, RUN, WHOLE_OUTPUTS, MIDDLE = 16, 4, 32, 64, 64
-CACHE_LINE = 64
+from turboparse.models.network.kernels import WHOLE_INPUTS, Packed, finest_scales
 
 
 @dataclass
@@ -35,16 +31,6 @@ class Matrix:
         return self.values.shape == (rows, columns) and self.scales.shape == (rows,)
 
 
-class Packed(NamedTuple):
-    """A linear layer as the kernel reads it."""
-
-    inputs: int
-    weights: NDArray[np.int8]
-    starts: NDArray[np.int32]
-    scales: NDArray[np.float32]
-    biases: NDArray[np.float32]
-
-
 @dataclass
 class Linear:
     matrix: Matrix  # [output, input]
@@ -55,13 +41,6 @@ class Linear:
         return Linear(Matrix.rounded(weights, 127, finest_scales(weights)), biases)
 
     def packed(self, outputs: int, inputs: int) -> Packed:
-        if inputs % RUN or not (self.matrix.has_shape(outputs, inputs) and self.biases.shape == (outputs,)):
+        if inputs % WHOLE_INPUTS or not self.matrix.has_shape(outputs, inputs):
             raise ValueError("the network's layers do not fit each other")
-        more = 0, -outputs % WHOLE_OUTPUTS
-        values = np.pad(self.matrix.values, [more, (0, 0)])
-        room = np.empty(values.size + CACHE_LINE, np.int8)
-        weights = room[-room.ctypes.data % CACHE_LINE :][: values.size]
-        quads = values.view(np.int32).reshape(-1, PANEL, inputs // QUAD)
-        weights.view(np.int32)[:] = quads.swapaxes(1, 2).ravel()
-        starts = -MIDDLE * values.sum(1, dtype=np.int32)
-        return Packed(inputs, weights, starts, np.pad(self.matrix.scales, more), np.pad(self.biases, more))
+        return Packed(self.matrix.values.T.astype(np.float32), self.biases, self.matrix.scales)

@@ -1,4 +1,4 @@
-"""The product of two matrices of floats, worked out in integers, for training."""
+"""Matrices in the layout of the integer products, and the product of two matrices of floats."""
 
 cdef extern from "packing.h" nogil:
     enum:
@@ -12,6 +12,8 @@ cdef enum:
     BLOCK_ROWS = 32  # that share the cost of fetching the weights
     CACHE_LINE = 64
 
+WHOLE_INPUTS, WHOLE_OUTPUTS = RUN, PACKED_COLUMNS  # A matrix is padded to multiples of these.
+
 
 cdef void copy_from(
     const float[:, :] matrix, int row, int column, int rows, int columns, float* out, int width
@@ -21,39 +23,53 @@ cdef void copy_from(
 
 
 @cython.final
-cdef class RoundedColumns:
-    """A matrix of floats as the weights of a `Dense`, padded to whole runs and blocks."""
+cdef class Packed:
+    """Owns a `Dense`. The matrix is [input, output]: any floats, or whole numbers if they have `scales`."""
     cdef Dense dense
     cdef int8_t[::1] room
     cdef vector[int32_t] starts
-    cdef vector[float] scales
+    cdef vector[float] scales, biases
 
-    def __init__(self, const float[:, :] matrix not None):
+    def __init__(self, const float[:, :] matrix not None, const float[::1] biases, const float[::1] scales):
         cdef int depth = matrix.shape[0], columns = matrix.shape[1], number, first, count
+        cdef bint is_whole = scales is not None
         if not (depth and columns):
             raise ValueError("the matrix is empty")
+        if (biases is not None and biases.shape[0] != columns) or (is_whole and scales.shape[0] != columns):
+            raise ValueError("each output needs one bias and one scale")
         cdef long inputs = (depth + RUN - 1) // RUN * RUN
         cdef int blocks = (columns + PACKED_COLUMNS - 1) // PACKED_COLUMNS, outputs = blocks * PACKED_COLUMNS
         cdef vector[float] block = vector[float](inputs * PACKED_COLUMNS)
         self.room = np.empty(inputs * outputs + CACHE_LINE, np.int8)
         self.starts.resize(outputs)
-        self.scales.resize(outputs)
+        self.scales.assign(outputs, 1)
+        self.biases.resize(outputs)
         cdef int8_t* weights = &self.room[CACHE_LINE - <size_t>&self.room[0] % CACHE_LINE]
-        self.dense = Dense(inputs, outputs, weights, self.starts.data(), self.scales.data(), NULL)
+        self.dense = Dense(
+            inputs, outputs, weights, self.starts.data(), self.scales.data(), self.biases.data())
         with nogil:
             for number in range(blocks):
                 first = number * PACKED_COLUMNS
                 count = min(columns - first, <int>PACKED_COLUMNS)
                 copy_from(matrix, 0, first, depth, count, block.data(), PACKED_COLUMNS)
-                scale_columns(block.data(), inputs, &self.scales[first])
+                if not is_whole:
+                    scale_columns(block.data(), inputs, &self.scales[first])
                 pack_columns(
                     block.data(), inputs, &self.scales[first], weights + first * inputs, &self.starts[first]
                 )
+        if is_whole:
+            memcpy(self.scales.data(), &scales[0], columns * sizeof(float))
+        if biases is not None:
+            memcpy(self.biases.data(), &biases[0], columns * sizeof(float))
+
+    @property
+    def size(self):
+        return <long>self.dense.inputs * self.dense.outputs
 
 
 def finest_scales(weights):
     """For each row, the finest scale at which no sum overflows on any processor."""
-    return np.array(RoundedColumns(weights.T).scales, np.float32)[:len(weights)]
+    return np.array(Packed(weights.T, None, None).scales, np.float32)[:len(weights)]
 
 
 def rounded_product(
@@ -67,18 +83,16 @@ def rounded_product(
     cdef int rows = left.shape[0], depth = left.shape[1], columns = right.shape[1], first = 0, count, row
     if (depth, rows, columns) != (right.shape[0], out.shape[0], out.shape[1]):
         raise ValueError("the matrices do not fit each other")
-    if out.strides[1] != sizeof(float) or (biases is not None and biases.shape[0] != columns):
-        raise ValueError("the output needs unbroken rows, and a bias for each column")
-    cdef RoundedColumns rounded = RoundedColumns(right)
+    if out.strides[1] != sizeof(float):
+        raise ValueError("the output needs unbroken rows")
+    cdef Packed rounded = Packed(right, biases, None)
     cdef const Dense* weights = &rounded.dense
     cdef Product product = usable_products()[0].product
     cdef float[:, ::1] block = np.zeros((BLOCK_ROWS, weights.inputs), np.float32)
     cdef uint8_t[:, ::1] values = np.empty((BLOCK_ROWS, weights.inputs), np.uint8)
     cdef int32_t[:, ::1] sums = np.empty((BLOCK_ROWS, weights.outputs), np.int32)
-    cdef vector[float] base = vector[float](weights.outputs), padded = base
+    cdef vector[float] padded = vector[float](weights.outputs)
     cdef float[BLOCK_ROWS] steps
-    if biases is not None:
-        memcpy(base.data(), &biases[0], columns * sizeof(float))
     with nogil:
         while first < rows:
             count = min(rows - first, <int>BLOCK_ROWS)
@@ -87,6 +101,6 @@ def rounded_product(
                 steps[row] = round_row(&block[row, 0], weights.inputs, False, &values[row, 0])
             product(weights, &values[0, 0], count, &sums[0, 0])
             for row in range(count):
-                add_sums(weights, &sums[row, 0], steps[row], base.data(), padded.data())
+                add_sums(weights, &sums[row, 0], steps[row], weights.biases, padded.data())
                 memcpy(&out[first + row, 0], padded.data(), columns * sizeof(float))
             first += count

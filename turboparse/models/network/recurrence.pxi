@@ -20,13 +20,6 @@ def instruction_sets():
     return [products[number].name.decode() for number in range(products.size())]
 
 
-cdef Dense dense_of(packed) except *:
-    cdef const int8_t[::1] weights = packed.weights
-    cdef const int32_t[::1] starts = packed.starts
-    cdef const float[::1] scales = packed.scales, biases = packed.biases
-    return Dense(packed.inputs, starts.shape[0], &weights[0], &starts[0], &scales[0], &biases[0])
-
-
 @cython.final
 cdef class Recurrence:
     cdef object owner  # of the weights
@@ -49,8 +42,8 @@ cdef class Recurrence:
         self.owner, self.rows = network.packed, network.rows
         *lstms, projection, arc = self.owner
         for matrix in lstms:
-            self.lstms.push_back(dense_of(matrix))
-        self.projection, self.arc = dense_of(projection), dense_of(arc)
+            self.lstms.push_back((<Packed?>matrix).dense)
+        self.projection, self.arc = (<Packed?>projection).dense, (<Packed?>arc).dense
         self.table, self.row_scales = network.table.values, network.table.scales
         self.width, self.hidden = self.table.shape[1], self.lstms[1].inputs
         self.tags, self.length = network.widths["tag"], sum(network.widths.values())

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turboparse.errors import TurboparseError
-from turboparse.models.network.kernels import Recurrence, instruction_sets
-from turboparse.models.network.matrices import RUN, Linear, Matrix, Packed
+from turboparse.models.network.kernels import WHOLE_INPUTS, Packed, Recurrence, instruction_sets
+from turboparse.models.network.matrices import Linear, Matrix
 from turboparse.models.network.network import Network
 from turboparse.models.network.tags import JointTags
 from turboparse.models.pipeline.work import ParseOptions
@@ -50,8 +50,8 @@ class SmallNetwork(Network[Recurrence]):
         if (
             not self.table.has_shape(len(self.keys), width)
             or len(self.lstms) % 2
-            or min(width, hidden, arc) < RUN
-            or (length - tags) % RUN
+            or min(width, hidden, arc) < WHOLE_INPUTS
+            or (length - tags) % WHOLE_INPUTS
             or length < tags + arc
             or name != "arc_modifier"
         ):
@@ -76,5 +76,5 @@ class SmallNetwork(Network[Recurrence]):
     def describe(self) -> dict[str, Any]:
         layers = f"{len(self.lstms) // 2} x {self.lstms[0].states.matrix.values.shape[1]}"
         facts = {"network": f"bidirectional LSTM, {layers}", "embeddings": len(self.keys)}
-        facts["parameters"] = self.table.values.size + sum(one.weights.size for one in self.packed)
+        facts["parameters"] = self.table.values.size + sum(one.size for one in self.packed)
         return facts | super().describe()

@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from turboparse.models.network.kernels import instruction_sets, rounded_product
-from turboparse.models.network.matrices import WHOLE_OUTPUTS
+from turboparse.models.network.kernels import WHOLE_OUTPUTS, instruction_sets, rounded_product
 
 MOST_THREADS = 4  # Each rounds the left matrix for itself, so many of them gain little.
 OUTLIERS = 16
