@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,6 +16,7 @@ import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
 
 import turboparse
 from tests.formats.helpers import dumps, loads
@@ -23,6 +25,7 @@ from tests.models.test_file import spoilt
 from tests.models.toy import run
 from turboparse.errors import TurboparseError
 from turboparse.formats.lists import lists_by_rank, score_of
+from turboparse.learn.loop import Trainer
 from turboparse.models.file import to_bytes
 from turboparse.models.network import on_cpu, on_device
 from turboparse.models.network.heads import FACTORS
@@ -30,11 +33,13 @@ from turboparse.models.network.pieces import MOST_PIECES
 from turboparse.models.network.tags import JointTags
 from turboparse.models.network.training.beliefs import Beliefs, Gold
 from turboparse.models.network.training.fine_tuning import from_the_top
+from turboparse.models.network.training.loop import fit
 from turboparse.models.network.training.losses import Losses, widths_for
 from turboparse.models.network.training.pretrained import calibrated, fetch, stored
 from turboparse.treebank.sentence import DEPREL, FORM, HEAD, MISC, UPOS, XPOS, Sentence
 
 SECOND_ORDER = "--preset", "standard"
+WEIGHTS = "model.safetensors"
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +157,7 @@ def test_any_length_gets_a_tree(parse, size):
 
 
 def test_interrupted_training_resumes_to_the_same_bytes(toy, encoder, tmp_path):
-    def steps(name, stop=None):
+    def steps(name, stop=None, encoder=encoder):
         seen = []
 
         def progress(step, done, total):
@@ -168,9 +173,60 @@ def test_interrupted_training_resumes_to_the_same_bytes(toy, encoder, tmp_path):
     every = steps("whole")
     with pytest.raises(KeyboardInterrupt):
         steps("resumed", len(every) // 2)
-    assert 0 < len(steps("resumed")) < len(every)
+    assert 0 < len(steps("resumed", encoder=f"{encoder}/")) < len(every)
     assert (tmp_path / "resumed").read_bytes() == (tmp_path / "whole").read_bytes()
     assert not list(tmp_path.glob("*.checkpoints"))
+    folder = shutil.copytree(encoder, tmp_path / "changing")
+    with pytest.raises(KeyboardInterrupt):
+        steps("changed", len(every) // 2, folder)
+    transformers.BertModel(transformers.AutoConfig.from_pretrained(folder)).save_pretrained(folder)
+    assert steps("changed", encoder=folder) == every
+
+
+def without_tokeniser(folder):
+    for path in [*folder.glob("tokenizer*"), *folder.glob("vocab*")]:
+        path.unlink()
+
+
+def with_another_piece(folder):
+    tokeniser = transformers.AutoTokenizer.from_pretrained(folder)
+    tokeniser.add_tokens(["zzzq"])
+    tokeniser.save_pretrained(folder)
+
+
+def with_other_names(folder):
+    weights = {f"wrapper.{name}": value.clone() for name, value in load_file(folder / WEIGHTS).items()}
+    save_file(weights, folder / WEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (without_tokeniser, "no vocabulary"),
+        (with_another_piece, "more pieces"),
+        (with_other_names, "lacks weights"),
+    ],
+)
+def test_an_incomplete_encoder_is_refused(encoder, tmp_path, change, message):
+    change(folder := shutil.copytree(encoder, tmp_path / "encoder"))
+    with pytest.raises(TurboparseError, match=message):
+        fetch(str(folder))
+
+
+def test_a_device_gets_the_whole_encoder_or_none(network):
+    encoder = loaded(network).components["encoder"]
+    fewer = {name: matrix for name, matrix in encoder.matrices.items() if "query" not in name}
+    for broken in replace(encoder, matrices=fewer), replace(encoder, configuration='{"model_type": "x"}'):
+        with pytest.raises(TurboparseError, match="cannot be run"):
+            on_device.on_device(broken, "cpu")
+
+
+def test_a_step_that_overflows_is_left_out():
+    layer = torch.nn.Linear(1, 1, bias=False)
+    before, optimiser = layer.weight.item(), torch.optim.SGD(layer.parameters(), 1)
+    batches = [torch.tensor([value]) for value in (np.inf, 1.0)]
+    fit("toy", layer, [optimiser], [batches], layer, lambda: (0, ""), Trainer())
+    assert layer.weight.item() == pytest.approx(before - 1, abs=1e-4)
 
 
 def test_refusals_come_before_any_work(toy, encoder, network, tmp_path):

@@ -4,7 +4,7 @@ ONNX Runtime's own quantisation takes one scale from a whole batch. Here each pi
 sentence affects another.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,15 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx.helper import make_empty_tensor_value_info, make_node, make_opsetid, make_tensor_value_info
 
-from turboparse.errors import TurboparseError
-from turboparse.models.network.stored import CASINGS, FineTuned, Forward
+from turboparse.models.network.stored import CASINGS, FineTuned, Forward, guarded
 
 OPSET = 20
 INPUT = "embedded"
 # Arithmetic and changes of shape: nothing that loops, branches or reads a file.
 OPERATIONS = """
-Abs Add And Cast Ceil Clip Concat Constant ConstantOfShape Cos Div Equal Erf Exp Expand Flatten Floor
-Gather GatherElements Gelu Gemm Greater GreaterOrEqual Identity LayerNormalization Less LessOrEqual
-Log MatMul Max Min Mod Mul Neg Not Or Pow Range Reciprocal ReduceMean Relu Reshape Shape
+Abs Add And Cast Ceil Clip Concat Constant ConstantOfShape Conv Cos Div Equal Erf Exp Expand Flatten
+Floor Gather GatherElements Gelu Gemm Greater GreaterOrEqual Identity LayerNormalization Less
+LessOrEqual Log MatMul Max Min Mod Mul Neg Not Or Pad Pow Range Reciprocal ReduceMean Relu Reshape Shape
 Sigmoid Sign Sin Slice Softmax Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze Where
 """
 CONSTANTS = {
@@ -79,8 +78,9 @@ def _product(rows: str, matrix: str, result: str) -> list[Any]:
 
 
 def in_integers(encoder: FineTuned) -> Forward:
-    session = _guarded(_session, encoder)
-    return lambda embedded: _guarded(session.run, None, {INPUT: embedded})[0]
+    session = guarded(_session, encoder)
+    session.lent = encoder.matrices  # They must live as long as it does.
+    return lambda embedded: guarded(session.run, None, {INPUT: embedded})[0]
 
 
 def inputs_of_matrices(
@@ -98,13 +98,11 @@ def inputs_of_matrices(
         yield name, np.concatenate([one.reshape(-1, one.shape[-1]) for one in values])
 
 
-def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return function(*arguments)
-    except MemoryError:
-        raise
-    except Exception as error:  # ONNX Runtime has a class for each kind of fault.
-        raise TurboparseError(f"the encoder cannot be run ({str(error)[:200]})") from None
+def _outside(name: str, shape: tuple[int, ...]) -> Any:
+    kinds, place = onnx.TensorProto, {"key": "location", "value": "memory"}
+    return kinds(
+        name=name, data_type=kinds.INT8, dims=shape, data_location=kinds.EXTERNAL, external_data=[place]
+    )
 
 
 def _session(encoder: FineTuned, shown: Sequence[str] = ()) -> Any:
@@ -126,10 +124,12 @@ def _session(encoder: FineTuned, shown: Sequence[str] = ()) -> Any:
                     np.einsum("oi,i", matrix.values, mean * matrix.column_scales) * matrix.scales
                 )
                 nodes.append(make_node("Add", [f"{result}:centred", f"{result}:mean"], [result]))
-            weights[f"{name}:values"] = matrix.values.T
             weights[f"{name}:scales"] = matrix.scales
         elif node.output[0] not in matrices:
             nodes.append(node)
+    # The runtime reads the matrices where they lie. Within the graph they would be copied three times more.
+    lent = {name: encoder.matrices[name].values for name in matrices.values()}
+    nodes[:0] = [make_node("Transpose", [name], [f"{name}:values"]) for name in lent]
     used = dict.fromkeys(name for node in nodes for name in node.input if name in weights)
     entry = make_tensor_value_info(
         INPUT, onnx.TensorProto.FLOAT, ["windows", "pieces", weights[CASINGS].shape[1]]
@@ -142,6 +142,10 @@ def _session(encoder: FineTuned, shown: Sequence[str] = ()) -> Any:
         ir_version=9,
     )
     model.graph.initializer.extend(onnx.numpy_helper.from_array(weights[name], name) for name in used)
+    model.graph.initializer.extend(_outside(name, values.shape) for name, values in lent.items())
     options = onnxruntime.SessionOptions()
+    options.add_external_initializers(
+        [*lent], [*map(onnxruntime.OrtValue.ortvalue_from_numpy, lent.values())]
+    )
     options.intra_op_num_threads, options.log_severity_level = 1, 4  # The command has threads of its own.
     return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])

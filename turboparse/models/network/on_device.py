@@ -1,6 +1,7 @@
 """The encoder in PyTorch: for training, and for parsing on a GPU."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from turboparse.models.network.modules import Projection, device_named
 from turboparse.models.network.pieces import CASINGS
-from turboparse.models.network.stored import EMBEDDINGS, FineTuned, Forward
+from turboparse.models.network.stored import EMBEDDINGS, FineTuned, Forward, guarded
 
 LAYERS = (-1, -3, -5)  # whose states are summed, as far as there are any
 DROPOUT = 0.2
@@ -39,6 +40,12 @@ class Transformer(torch.nn.Module):
         return vectors
 
 
+def check_complete(missing: Iterable[str]) -> None:
+    """Weights that were not loaded would be random. Nothing here uses the pooler."""
+    if needed := sorted(name for name in missing if "pooler" not in name):
+        raise ValueError(f"it lacks weights such as {needed[0]}")
+
+
 def as_forward(network: Transformer, device: torch.device) -> Forward:
     def forward(embedded: NDArray[np.float32]) -> NDArray[np.float32]:
         with torch.no_grad():
@@ -49,8 +56,13 @@ def as_forward(network: Transformer, device: torch.device) -> Forward:
 
 
 def on_device(encoder: FineTuned, name: str) -> Forward:
+    device = device_named(name)
+    return as_forward(guarded(lambda: _rebuilt(encoder).to(device).eval()), device)
+
+
+def _rebuilt(encoder: FineTuned) -> Transformer:
     """The architecture is one that `transformers` has built in: the file only names it."""
-    device, settings = device_named(name), json.loads(encoder.configuration)
+    settings = json.loads(encoder.configuration)
     kept = {
         key: value for key, value in settings.items() if key != "auto_map" and "implementation" not in key
     }
@@ -63,4 +75,7 @@ def on_device(encoder: FineTuned, name: str) -> Forward:
         name: one.rows() for name, one in encoder.matrices.items() if name != EMBEDDINGS
     }
     network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()}, strict=False)
-    return as_forward(network.to(device).eval(), device)
+    check_complete(
+        name for name, one in network.named_parameters() if one.requires_grad and name not in arrays
+    )
+    return network

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from turboparse.errors import TurboparseError
 from turboparse.models.network.matrices import Matrix
 from turboparse.models.network.tags import JointTags
 
@@ -27,3 +29,13 @@ class FineTuned:
     tags: JointTags
     # Taken from the inputs of these matrices before they are rounded. See `pretrained.calibrated`.
     means: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+
+
+def guarded(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Around a runtime's work on what a file holds."""
+    try:
+        return function(*arguments)
+    except MemoryError:
+        raise
+    except Exception as error:  # The runtimes have a class for each kind of fault.
+        raise TurboparseError(f"the encoder cannot be run ({str(error)[:200]})") from None

@@ -14,6 +14,7 @@ from turboparse.learn.loop import Trainer
 from turboparse.models.file import check_replaceable, to_bytes
 from turboparse.models.lemmatiser.lexicon import abbreviations
 from turboparse.models.model import COMPONENTS, Model
+from turboparse.models.network.options import NetworkOptions
 from turboparse.models.pipeline.inventory import Inventory, learn_inventory
 from turboparse.models.spelling.component import learn_spelling
 from turboparse.models.tokeniser.training import train_tokeniser
@@ -84,9 +85,11 @@ def _read_by_model(inventory: Inventory, options: TrainingOptions) -> Inventory:
 
 
 def _inputs(gold: Treebank, options: TrainingOptions, trainer: Trainer) -> Iterator[bytes]:
-    chosen = replace(
-        options, tagged_text=(), school=School()
-    )  # A grammar has no checkpoints, and lessons their own.
+    # A grammar has no checkpoints. Those of networks are named for their lessons or their encoder's weights.
+    network = options.network
+    if isinstance(network, NetworkOptions):
+        network = replace(network, encoder="")
+    chosen = replace(options, tagged_text=(), school=School(), network=network)
     yield to_bytes([chosen, trainer.seed, trainer.shrink, len(gold.sentences)])
     yield from (sentence.block for sentence in gold.sentences + gold.dev)
     for graph in gold.graphs + gold.dev_graphs:

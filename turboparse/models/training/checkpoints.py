@@ -37,9 +37,10 @@ class Checkpoints:
             digest.update(b"%d %b" % (len(piece), piece))
         self.folder, self.key = folder, digest.hexdigest()[:16]
         self.calls: Counter[str] = Counter()
-        for path in folder.glob(f"*{SUFFIX}"):
-            if not path.name.startswith(self.key):
-                path.unlink()
+        if stale := [path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith(self.key)]:
+            log.info("starting afresh, since %s is from other data, options or another installation", folder)
+        for path in stale:
+            path.unlink()
         if done := len(list(folder.glob(f"*{SUFFIX}"))):
             log.info("resuming from %s, which holds %d finished steps", folder, done)
 

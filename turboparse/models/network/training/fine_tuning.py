@@ -114,7 +114,16 @@ class FineTuning:
             *self.losses.parameters(),
         ]
         optimiser = adamw(*rates, (rest, HEAD_RATE))
-        fit("encoder", module, [optimiser], epochs, self._loss, self._evaluate, self.trainer)
+        fit(
+            "encoder",
+            module,
+            [optimiser],
+            epochs,
+            self._loss,
+            self._evaluate,
+            self.trainer,
+            f" {self.source.checksum}",
+        )
         encoder = stored(self.source, self.network, self.widths, self.tags)
         encoder = calibrated(encoder, self.network, self.syllabus.sentences)
         vectors, is_free = (

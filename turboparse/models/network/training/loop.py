@@ -79,7 +79,8 @@ def fit(
         module.train()
         loss(batch).backward()
         dense = [one for one in module.parameters() if one.grad is not None and not one.grad.is_sparse]
-        torch.nn.utils.clip_grad_norm_(dense, 1.0, foreach=True)
+        if not torch.nn.utils.clip_grad_norm_(dense, 1.0, foreach=True).isfinite():
+            module.zero_grad()  # One overflow would spoil every weight, and the checkpoint too.
         share = min((step + 1) / warm_up, (len(steps) - step) / max(len(steps) - warm_up, 1))
         for optimiser, own in zip(optimisers, rates, strict=True):
             for group, rate in zip(optimiser.param_groups, own, strict=True):

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import warnings
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from turboparse.errors import TurboparseError
 from turboparse.models.network.encoder import Encoder
 from turboparse.models.network.matrices import Matrix
 from turboparse.models.network.on_cpu import INPUT, OPSET, checked_graph, inputs_of_matrices, multiplied
-from turboparse.models.network.on_device import Transformer
+from turboparse.models.network.on_device import Transformer, check_complete
 from turboparse.models.network.pieces import Cutter
 from turboparse.models.network.stored import CASINGS, EMBEDDINGS
 from turboparse.models.network.tags import JointTags
@@ -34,6 +35,7 @@ class Pretrained(NamedTuple):
     vocabulary: bytes
     cutter: Cutter
     masked: int  # the piece that hides a word
+    checksum: int  # of the vocabulary and the weights, as they came
 
 
 def fetch(name: str) -> Pretrained:
@@ -45,13 +47,22 @@ def fetch(name: str) -> Pretrained:
         tokeniser = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         if configuration.is_encoder_decoder or tokeniser.mask_token_id is None:
             raise ValueError("it is not an encoder like BERT")
+        if len(tokeniser) <= len(tokeniser.all_special_ids):
+            raise ValueError("it has no vocabulary")
         vocabulary = tokeniser.backend_tokenizer.to_str().encode()
         # RoBERTa spends two of its positions on padding.
         window = min(getattr(configuration, "max_position_embeddings", LONGEST_WINDOW) - 2, LONGEST_WINDOW)
         cutter = Cutter(vocabulary, tokeniser.unk_token_id or 0, window)
-        body = transformers.AutoModel.from_pretrained(
-            name, trust_remote_code=False, attn_implementation="eager", dtype=torch.float32
+        body, report = transformers.AutoModel.from_pretrained(
+            name,
+            trust_remote_code=False,
+            attn_implementation="eager",
+            dtype=torch.float32,
+            output_loading_info=True,
         )
+        check_complete(report["missing_keys"])
+        if len(tokeniser) > body.get_input_embeddings().num_embeddings:
+            raise ValueError("its vocabulary has more pieces than it has embeddings")
     except MemoryError:
         raise
     except Exception as error:  # The hub, its client and each architecture have their own.
@@ -59,7 +70,11 @@ def fetch(name: str) -> Pretrained:
         remedy = "give a folder, or a name on huggingface.co if that can be reached"
         raise TurboparseError(f"--encoder {name} cannot be loaded ({cause}); {remedy}") from None
     shown = os.path.basename(os.path.abspath(name)) if os.path.isdir(name) else name
-    return Pretrained(shown, body, vocabulary, cutter, tokeniser.mask_token_id)
+    checksum = zlib.crc32(vocabulary)
+    for key, value in body.named_parameters():
+        if key not in report["missing_keys"]:
+            checksum = zlib.crc32(value.detach().contiguous().numpy(), checksum)
+    return Pretrained(shown, body, vocabulary, cutter, tokeniser.mask_token_id, checksum)
 
 
 def stored(source: Pretrained, network: Transformer, widths: dict[str, int], tags: JointTags) -> Encoder:
@@ -84,7 +99,7 @@ def stored(source: Pretrained, network: Transformer, widths: dict[str, int], tag
         graph = checked_graph(file.getvalue())
     except Exception as error:
         raise TurboparseError(
-            f"--encoder {source.name} cannot be run in ONNX Runtime ({str(error)[:200]})"
+            f"--encoder {source.name} cannot be stored ({str(error)[:200]}); choose another"
         ) from None
     arrays = {name: value.detach().cpu().numpy() for name, value in network.state_dict().items()}
     matrices = {name: Matrix.rounded(arrays[name], LARGEST_WEIGHT) for name in multiplied(graph).values()}
