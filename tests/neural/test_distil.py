@@ -14,6 +14,7 @@ import torch
 import turboparse
 from tests.models.tagger.language import only
 from tests.models.toy import run
+from turboparse.models.network.modules import dropped
 from turboparse.models.network.options import SIZES
 from turboparse.models.network.training.beliefs import Beliefs
 from turboparse.models.network.training.lessons import from_parses
@@ -153,6 +154,14 @@ def test_dev_is_known_however_it_is_cut():
         "The new gate did n't creak in the rain , though nobody oils it .",
     ):
         assert sentence(text) not in held_out
+
+
+@pytest.mark.parametrize("share", [0, 0.07, 0.35])
+def test_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    kept = dropped(torch.ones(20_001, 8), share)
+    assert (kept == 0).float().mean(0).tolist() == pytest.approx([share] * 8, abs=0.015)
+    assert kept.mean().item() == pytest.approx(1, abs=0.01)
 
 
 def test_a_teachers_answer_comes_first_among_its_doubts():

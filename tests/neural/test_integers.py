@@ -1,5 +1,8 @@
 """Fine-tuning's linear layers in integers, against PyTorch's own."""
 
+import os
+import subprocess
+import sys
 from contextlib import nullcontext
 
 import pytest
@@ -40,3 +43,13 @@ def test_huge_and_dead_dimensions_cost_no_precision(states):
     states[..., 35] = 0
     exact, rounded = (both_ways(arithmetic, states)[0] for arithmetic in (nullcontext(), InIntegers(1)))
     assert (rounded - exact).norm() < 0.03 * plain.norm()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs GNU OpenMP")
+def test_idle_threads_of_pytorch_leave_the_cores_to_the_products(toy, tmp_path):
+    code = f"import turboparse; turboparse.train({str(toy / 'train.conllu')!r}, encoder={str(tmp_path)!r})"
+    variables = {name: value for name, value in os.environ.items() if name != "GOMP_SPINCOUNT"}
+    result = subprocess.run(
+        [sys.executable, "-c", code], env=variables | {"OMP_DISPLAY_ENV": "verbose"}, capture_output=True
+    )
+    assert b"GOMP_SPINCOUNT = '10000'" in result.stderr

@@ -41,7 +41,8 @@ class Heads:
         }
 
     def part(self, vectors: Array, name: str) -> Array:
-        return vectors[..., self.stretches[name]]
+        """Training has the stretches apart, since a slice's gradient is as wide as the whole vector."""
+        return vectors[name] if isinstance(vectors, dict) else vectors[..., self.stretches[name]]
 
     def tag_scores(self, vectors: Array, pieces: Array) -> Array:
         """[word, tag]. `pieces` says, by piece and tag, whether the tag has it: NOUN, Case=Nom and so on."""

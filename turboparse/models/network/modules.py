@@ -28,12 +28,21 @@ def picked(states: torch.Tensor, places: NDArray[np.int_]) -> torch.Tensor:
     return chosen.unflatten(0, places.shape)
 
 
+def dropped(states: torch.Tensor, share: float) -> torch.Tensor:
+    """Dropout. PyTorch's draws a number for each value, on one thread; here one serves eight values."""
+    if not share:
+        return states
+    draws = torch.empty(-(-states.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+    chances, least = draws.view(torch.uint8)[: states.numel()].view(states.shape), round(256 * share)
+    return states * (chances >= least).to(states).mul_(256 / (256 - least))
+
+
 class Projection(torch.nn.Module):
     """From a word's state to the vector that `Heads` reads."""
 
     def __init__(self, size: int, widths: dict[str, int], dropout: float) -> None:
         super().__init__()
-        self.dropout = torch.nn.Dropout(dropout)
+        self.dropout = dropout
         self.layers = torch.nn.ModuleDict(
             {name: torch.nn.Linear(size, width) for name, width in widths.items() if width}
         )
@@ -41,8 +50,9 @@ class Projection(torch.nn.Module):
         torch.nn.init.zeros_(self.arc.weight)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        states = self.dropout(states)
+        share = self.dropout * self.training
+        states = dropped(states, share)
         stretches = {name: layer(states) for name, layer in self.layers.items()}
-        stretches |= {name: self.dropout(torch.nn.functional.gelu(stretches[name])) for name in HIDDEN}
+        stretches |= {name: dropped(torch.nn.functional.gelu(stretches[name]), share) for name in HIDDEN}
         stretches["arc_modifier"] = self.arc(stretches["arc_modifier"])
         return torch.cat(list(stretches.values()), -1)

@@ -1,5 +1,6 @@
 """Learning each kind of analyser, with the components that go with it."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -65,6 +66,8 @@ def choose_analyser(gold: Treebank, options: TrainingOptions) -> Callable[[Cours
         return partial(_learn_student, teaching, gold.dev)
     if options.network:
         require("torch", "transformers", "onnx", "onnxruntime")
+        # Or PyTorch's idle threads spin on the cores that the 8-bit products need. It is read on import.
+        os.environ.setdefault("GOMP_SPINCOUNT", "10000")
         from turboparse.models.network.modules import device_named
         from turboparse.models.network.training.pretrained import fetch
 

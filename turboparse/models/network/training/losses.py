@@ -81,20 +81,22 @@ class Losses(torch.nn.Module):
         words = np.arange(len(owners)) + 1 - firsts[owners]
         # The root's vector also pads.
         rows = np.where((places > 0) & (places <= np.array(sizes)[:, None]), firsts[:, None] + places, 0)
-        padded = picked(torch.cat([self.weights["root"][None], vectors]), rows)
+        rooted, widths = torch.cat([self.weights["root"][None], vectors]), self.heads.widths
+        stretches = dict(zip(widths, rooted.split([*widths.values()], 1), strict=True))
+        own = {name: stretch[1:] for name, stretch in stretches.items()}
+        padded = {name: picked(stretches[name], rows) for name in ("arc_modifier", "arc_head")}
         arcs = self.heads.arc_scores(padded, padded, distance_classes(places, places[:, None]))
         arcs = picked(arcs, owners * len(places) + words)
         impossible = (places == words[:, None]) | (places > np.repeat(sizes, sizes)[:, None])
         arcs = arcs.masked_fill(torch.from_numpy(impossible).to(device), FORBIDDEN).log_softmax(-1)
-        relations = self.heads.label_scores(
-            vectors, picked(padded, owners * len(places) + tree), distance_classes(tree, words)
-        )
+        of_heads = {"label_head": picked(stretches["label_head"], rows[owners, tree])}
+        relations = self.heads.label_scores(own, of_heads, distance_classes(tree, words))
         loss = _cross_entropy(arcs, heads) + _cross_entropy(relations.log_softmax(-1), labels)
         if self.incidence.numel():
-            loss = loss + _cross_entropy(self.heads.tag_scores(vectors, self.incidence).log_softmax(-1), tags)
+            loss = loss + _cross_entropy(self.heads.tag_scores(own, self.incidence).log_softmax(-1), tags)
         if self.kinds:
             tables = np.split(arcs.detach().cpu().numpy(), np.cumsum(sizes)[:-1])
-            loss = loss + self._hinge(padded, tables, golds)
+            loss = loss + self._hinge(picked(rooted, rows), tables, golds)
         return loss
 
     def _hinge(

@@ -9,7 +9,7 @@ from torch.nn.functional import embedding, embedding_bag, layer_norm
 
 from turboparse.models.network.kernels import FORM_KEY
 from turboparse.models.network.matrices import Linear, Matrix
-from turboparse.models.network.modules import Projection, picked
+from turboparse.models.network.modules import Projection, dropped, picked
 from turboparse.models.network.options import Size
 from turboparse.models.network.small import Lstm, SmallNetwork
 from turboparse.models.network.tags import JointTags
@@ -55,7 +55,7 @@ class Recurrent(torch.nn.Module):
         states = picked(self._embedded(rows), words)
         for layer, (forwards, backwards) in enumerate(zip(self.lstms[::2], self.lstms[1::2], strict=True)):
             # One mask for a whole sentence is as good, and far cheaper to draw.
-            kept = torch.nn.functional.dropout(torch.ones_like(states[0]), self.dropout, self.training)
+            kept = dropped(torch.ones_like(states[0]), self.dropout * self.training)
             given = _normalised(states) * kept
             both = forwards(given)[0], picked(backwards(picked(given, mirrored))[0], mirrored)
             states = states + torch.cat(both, -1) if layer else torch.cat(both, -1)
