@@ -19,6 +19,7 @@ SANITIZE = os.environ.get("TURBOPARSE_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"] if SANITIZE else []
 # No fused multiply-add, so that the processor does not change a model. The C library's expf and logf may.
 FLAGS = ["-std=c++17", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
+FLAGS += ["-fno-trapping-math"]  # or loops that clamp a float are not vectorised
 FLAGS += ["-Wno-unused-function"]  # Cython writes some that it never calls
 FLAGS += ["-O0", "-g1", "-D_GLIBCXX_ASSERTIONS", *SANITIZERS] if SANITIZE else ["-O3", "-g0"]
 LINKING = SANITIZERS or ["-Wl,-x" if sys.platform == "darwin" else "-s"]  # strip

@@ -50,10 +50,12 @@ int main() {
             add_embedding(weights.data(), 0.3f, INPUTS, row.data());
             const float step = round_row(row.data(), INPUTS, rows % 2, &rounded[(rows - 1) * INPUTS]);
             named.product(&matrix, rounded.data(), rows, sums.data());
-            add_sums(&matrix, &sums[(rows - 1) * OUTPUTS], step, matrix.biases, gates.data());
+            add_sums(&matrix, &sums[(rows - 1) * OUTPUTS], step, gates.data());
+            digest(hash, gates);
+            add_gates(&matrix, &sums[(rows - 1) * OUTPUTS], step, &matrix, sums.data(), gates.data());
             advance_cells(gates.data(), HIDDEN, &cells[0], memory.data(), &cells[HIDDEN]);
             gelu(gates.data(), OUTPUTS);
-            add_product(row.data(), 1 + rows % 2, 4, gates.data(), HIDDEN, HIDDEN, cells.data());
+            add_product(row.data(), 1 + rows % FLOAT_ROWS, 4, gates.data(), HIDDEN, HIDDEN, cells.data());
             const int sizes[] = {1, 2, 3}, pieces[] = {0, 1, 2, 3, 4, 5};
             const int32_t values[] = {1, 2, 3};
             const Tags tags = {3, 1, sizes, pieces, values};

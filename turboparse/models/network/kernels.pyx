@@ -34,8 +34,9 @@ cdef extern from "network_loops.h" nogil:
     enum:
         FLOAT_BLOCK
         FLOAT_ROWS
-        LARGEST_STEP
         MIDDLE
+    cdef cppclass OnLines[Value]:
+        pass
     cdef struct Dense:
         int inputs, outputs
         const int8_t* weights
@@ -48,7 +49,10 @@ cdef extern from "network_loops.h" nogil:
         Product product
     vector[NamedProduct] usable_products() except +
     float round_row(const float* row, int width, bint normalise, uint8_t* rounded)
-    void add_sums(const Dense* matrix, const int32_t* sums, float step, const float* base, float* out)
+    void add_sums(const Dense* matrix, const int32_t* sums, float step, float* out)
+    void add_gates(
+        const Dense* inputs, const int32_t* sums, float step, const Dense* memory, const int32_t* memory_sums,
+        float* out)
     void advance_cells(float* gates, int width, float* cells, uint8_t* state, float* output)
     void gelu(float* row, int width)
     void add_embedding(const int8_t* row, float scale, int width, float* out)
@@ -61,6 +65,10 @@ cdef extern from "network_loops.h" nogil:
         const int* pieces
         const int32_t* values
     void choose_tags(const Tags* tags, const float* scores, const int32_t* given, int32_t* best)
+
+
+ctypedef vector[float, OnLines[float]] Floats
+ctypedef vector[int32_t, OnLines[int32_t]] Sums
 
 
 cdef cppclass Run:

@@ -27,8 +27,8 @@ cdef class Packed:
     """Owns a `Dense`. The matrix is [input, output]: any floats, or whole numbers if they have `scales`."""
     cdef Dense dense
     cdef int8_t[::1] room
-    cdef vector[int32_t] starts
-    cdef vector[float] scales, biases
+    cdef Sums starts
+    cdef Floats scales, biases
 
     def __init__(self, const float[:, :] matrix not None, const float[::1] biases, const float[::1] scales):
         cdef int depth = matrix.shape[0], columns = matrix.shape[1], number, first, count
@@ -69,7 +69,8 @@ cdef class Packed:
 
 def finest_scales(weights):
     """For each row, the finest scale at which no sum overflows on any processor."""
-    return np.array(Packed(weights.T, None, None).scales, np.float32)[:len(weights)]
+    cdef Packed packed = Packed(weights.T, None, None)
+    return np.array([packed.scales[row] for row in range(len(weights))], np.float32)
 
 
 def rounded_product(
@@ -101,6 +102,6 @@ def rounded_product(
                 steps[row] = round_row(&block[row, 0], weights.inputs, False, &values[row, 0])
             product(weights, &values[0, 0], count, &sums[0, 0])
             for row in range(count):
-                add_sums(weights, &sums[row, 0], steps[row], weights.biases, padded.data())
+                add_sums(weights, &sums[row, 0], steps[row], padded.data())
                 memcpy(&out[first + row, 0], padded.data(), columns * sizeof(float))
             first += count

@@ -32,9 +32,9 @@ cdef class Recurrence:
     cdef int width, hidden, tags, length  # of an embedding; of a state; of the tags' stretch; of a vector
 
     cdef vector[int] group, starts  # its sentences; where each position's rows begin
-    cdef vector[float] states, steps, gates, cells, memory_steps
+    cdef Floats states, steps, gates, cells, memory_steps
     cdef vector[uint8_t] rounded, rounded_memory
-    cdef vector[int32_t] sums
+    cdef Sums sums, memory_sums
 
     def __init__(self, network, str instruction_set):
         """`network.packed` has checked the shapes."""
@@ -50,6 +50,7 @@ cdef class Recurrence:
         cdef int widest = max(4 * self.hidden, self.projection.outputs, self.arc.outputs, self.width)
         self.gates.resize(GROUP_SENTENCES * widest)
         self.sums.resize(GROUP_SENTENCES * widest)
+        self.memory_sums.resize(GROUP_SENTENCES * widest)
         self.rounded_memory.resize(GROUP_SENTENCES * widest)
         self.memory_steps.resize(GROUP_SENTENCES)
 
@@ -90,8 +91,8 @@ cdef class Recurrence:
             if not layer:
                 width = 2 * self.hidden
                 self.states.assign(<size_t>self.starts.back() * width, 0)
-            self.recur(&self.lstms[layer * SHARE], False)
-            self.recur(&self.lstms[layer * SHARE + SHARE // 2], True)
+            self.recur(&self.lstms[layer * SHARE], &self.lstms[layer * SHARE + 1], False)
+            self.recur(&self.lstms[layer * SHARE + 2], &self.lstms[layer * SHARE + 3], True)
         self.round_states(width)
         self.project(run, out)
 
@@ -124,36 +125,33 @@ cdef class Recurrence:
         for row in range(self.starts.back()):
             self.steps[row] = round_row(&self.states[row * width], width, True, &self.rounded[row * width])
 
-    cdef void multiply(self, const Dense* matrix, const uint8_t* values, const float* steps, int rows,
-                       bint adding) noexcept nogil:
-        """Into `gates`: the product and the biases, or with `adding` the product and what they hold."""
-        cdef int row
-        cdef const float* base = matrix.biases
-        cdef float* out
+    cdef void multiply(
+        self, const Dense* matrix, const uint8_t* values, const float* steps, int rows
+    ) noexcept nogil:
+        """The product and the biases, into `gates`."""
+        cdef int row, outputs = matrix.outputs
         self.product(matrix, values, rows, self.sums.data())
         for row in range(rows):
-            out = &self.gates[row * matrix.outputs]
-            if adding:
-                base = out
-            add_sums(matrix, &self.sums[row * matrix.outputs], steps[row], base, out)
+            add_sums(matrix, &self.sums[row * outputs], steps[row], &self.gates[row * outputs])
 
-    cdef int recur(self, const Dense* matrices, bint backwards) except -1 nogil:
+    cdef int recur(self, const Dense* inputs, const Dense* memory, bint backwards) except -1 nogil:
         """Add one LSTM's states to its half of `states`. A sentence's memory is 0 until its turn comes."""
         cdef int hidden = self.hidden, length = self.starts.size() - 1, turn, position, member, active
         cdef size_t row
+        cdef float* gates = self.gates.data()  # of one word at a time, so that they stay in the nearest cache
         self.cells.assign(GROUP_SENTENCES * hidden, 0)
         fill(self.rounded_memory.begin(), self.rounded_memory.end(), <uint8_t>MIDDLE)
-        self.memory_steps.assign(GROUP_SENTENCES, 1.0 / LARGEST_STEP)
         for turn in range(length):
             position = length - 1 - turn if backwards else turn
             row, active = self.starts[position], self.active_at(position)
-            self.multiply(
-                &matrices[0], &self.rounded[row * matrices[0].inputs], &self.steps[row], active, False)
-            self.multiply(&matrices[1], self.rounded_memory.data(), self.memory_steps.data(), active, True)
+            self.product(inputs, &self.rounded[row * inputs.inputs], active, self.sums.data())
+            self.product(memory, self.rounded_memory.data(), active, self.memory_sums.data())
             for member in range(active):
+                add_gates(
+                    inputs, &self.sums[member * 4 * hidden], self.steps[row + member],
+                    memory, &self.memory_sums[member * 4 * hidden], gates)
                 advance_cells(
-                    &self.gates[member * 4 * hidden], hidden, &self.cells[member * hidden],
-                    &self.rounded_memory[member * hidden],
+                    gates, hidden, &self.cells[member * hidden], &self.rounded_memory[member * hidden],
                     &self.states[(2 * (row + member) + backwards) * hidden])
 
     cdef void project(self, const Run& run, float* out) noexcept nogil:
@@ -163,8 +161,7 @@ cdef class Recurrence:
         cdef float* vectors[GROUP_SENTENCES]
         for position in range(<int>self.starts.size() - 1):
             row, active = self.starts[position], self.active_at(position)
-            self.multiply(
-                &self.projection, &self.rounded[row * 2 * self.hidden], &self.steps[row], active, False)
+            self.multiply(&self.projection, &self.rounded[row * 2 * self.hidden], &self.steps[row], active)
             for member in range(active):
                 vectors[member] = out + (run.first_rows[self.group[member]] + position) * self.length
                 memcpy(vectors[member], &self.gates[member * self.projection.outputs],
@@ -172,7 +169,7 @@ cdef class Recurrence:
                 gelu(vectors[member] + self.tags, self.length - self.tags)
                 self.memory_steps[member] = round_row(
                     vectors[member] + self.tags, arc, False, &self.rounded_memory[member * arc])
-            self.multiply(&self.arc, self.rounded_memory.data(), self.memory_steps.data(), active, False)
+            self.multiply(&self.arc, self.rounded_memory.data(), self.memory_steps.data(), active)
             for member in range(active):
                 memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs],
                        arc * sizeof(float))

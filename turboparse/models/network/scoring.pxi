@@ -15,9 +15,9 @@ cdef inline int in_blocks(int count) noexcept nogil:
     return (count + FLOAT_BLOCK - 1) // FLOAT_BLOCK * FLOAT_BLOCK
 
 
-cdef vector[float] floats(array) except *:
+cdef Floats floats(array) except *:
     cdef const float[::1] values = np.ascontiguousarray(array, np.float32).ravel()
-    cdef vector[float] copy
+    cdef Floats copy
     copy.assign(&values[0], &values[0] + values.shape[0])
     return copy
 
@@ -29,12 +29,12 @@ cdef class Scorer:
     cdef int[2][3] factors  # likewise, for siblings and for grandparents
     cdef int farthest
     cdef vector[int] classes  # of an arc, by its head's offset from -farthest to farthest; then the root's
-    cdef vector[float] root, distances, label_distances
-    cdef vector[float] label_weights  # for the modifier's stretch, the head's, and their product
+    cdef Floats root, distances, label_distances
+    cdef Floats label_weights  # for the modifier's stretch, the head's, and their product
 
     cdef int n, stride, first, last  # heads first..last, and the root, have their scores in `arcs`
     cdef const float* vectors
-    cdef vector[float] keys  # [dimension, head]
+    cdef Floats keys  # [dimension, head]
     cdef vector[float] arcs
     cdef vector[float] pairs, label_scores  # a row for each arc that is being labelled
 
@@ -76,7 +76,7 @@ cdef class Scorer:
     cdef int load(self, int n, const float* vectors) except -1 nogil:
         cdef int head, i
         cdef const float* key
-        self.n, self.vectors, self.stride = n, vectors, n + 1 + FLOAT_BLOCK
+        self.n, self.vectors, self.stride = n, vectors, in_blocks(n + 1) + FLOAT_BLOCK
         self.keys.resize(<size_t>self.stride * self.arc_width)
         self.arcs.resize(self.stride)
         for head in range(n + 1):
