@@ -46,8 +46,9 @@ def test_huge_and_dead_dimensions_cost_no_precision(states):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs GNU OpenMP")
-def test_idle_threads_of_pytorch_leave_the_cores_to_the_products(toy, tmp_path):
-    code = f"import turboparse; turboparse.train({str(toy / 'train.conllu')!r}, encoder={str(tmp_path)!r})"
+@pytest.mark.parametrize("call", ["train({}, encoder='.')", "distil({}, size='small', epochs=1)"])
+def test_idle_threads_of_pytorch_leave_the_cores_to_others(toy, call):
+    code = "import turboparse; turboparse." + call.format(repr(str(toy / "train.conllu")))
     variables = {name: value for name, value in os.environ.items() if name != "GOMP_SPINCOUNT"}
     result = subprocess.run(
         [sys.executable, "-c", code], env=variables | {"OMP_DISPLAY_ENV": "verbose"}, capture_output=True

@@ -54,6 +54,10 @@ def choose_analyser(gold: Treebank, options: TrainingOptions) -> Callable[[Cours
             raise TurboparseError("for graphs, --supertags and --delexicalised need `--route tree`")
         return _learn_graphs
     check_labels(label for sentence in gold.sentences for label in sentence.column(DEPREL))
+    if options.network:
+        # PyTorch reads this on import. Its idle threads would spin on cores that the 8-bit products need,
+        # and make training ten times slower beside any other program.
+        os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     if isinstance(options.network, StudentOptions):
         require("torch", job="distilling")
         from turboparse.models.network.modules import device_named
@@ -66,8 +70,6 @@ def choose_analyser(gold: Treebank, options: TrainingOptions) -> Callable[[Cours
         return partial(_learn_student, teaching, gold.dev)
     if options.network:
         require("torch", "transformers", "onnx", "onnxruntime")
-        # Or PyTorch's idle threads spin on the cores that the 8-bit products need. It is read on import.
-        os.environ.setdefault("GOMP_SPINCOUNT", "10000")
         from turboparse.models.network.modules import device_named
         from turboparse.models.network.training.pretrained import fetch
 
