@@ -11,10 +11,6 @@ VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 export CYTHON_CACHE_DIR ?= $(CURDIR)/build/cache
 
-ENGLISH := turboparse/data/english.model
-ENGLISH_OPTIONS := --seed 1 --shrink 2 --lexicon build/english.lexicon
-WORDNET ?= /usr/share/wordnet
-
 need = $(or $($1),$(error set $1 to $2))
 treebanks = $(call need,TREEBANKS,a folder that holds NAME/{train,dev,test}.EXT)
 ewt = $(or $(firstword $(wildcard $(addprefix $(call need,EWT,the folder of UD English EWT)/, \
@@ -107,9 +103,9 @@ spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/m
 		--paths.train build/spacy/train.spacy --paths.dev build/spacy/dev.spacy \
 		--corpora.train.gold_preproc true --corpora.dev.gold_preproc true $(ARGS)
 
-english: build ## train the built-in model again: EWT=FOLDER [WORDNET=FOLDER]
-	python scripts/english_lexicon.py '$(WORDNET)' > build/english.lexicon
-	turboparse train $(call ewt,train) --dev $(call ewt,dev) $(ENGLISH_OPTIONS) -j 0 -o $(ENGLISH)
+english: ARGS := build/networks/en_ewt.medium.model
+english: networks ## train the built-in model again, and its teacher: TREEBANKS=FOLDER TEXT=FOLDER [WORDNET=FOLDER]
+	cp $(ARGS) turboparse/data/english.model
 
 commands: build ## write docs/commands.md from the commands' own help
 	python scripts/command_reference.py

@@ -79,7 +79,7 @@ def test_the_built_in_model_keeps_its_score(treebanks, tmp_path):
     """Stored weights depend on every hash and atom, so any change to one shows here."""
     gold, system = treebanks / "en_ewt" / "test.conllu.xz", tmp_path / "parsed.conllu"
     run("parse", "--retag", gold, "-o", system)
-    assert json.loads(run("eval", gold, system, "--json").stdout)["LAS"] == pytest.approx(85.49, abs=0.02)
+    assert json.loads(run("eval", gold, system, "--json").stdout)["LAS"] == pytest.approx(91.54, abs=0.02)
 
 
 def test_importing_loads_nothing_until_it_is_used():

@@ -135,8 +135,9 @@ class Model:
         if options.english_only:
             from turboparse.models.pipeline.language import LanguageJudge
 
-            lexicon = self.components.get("tagger") or self.components["tokeniser"]
-            judges.insert(0, partial(LanguageJudge, self.components["spelling"], lexicon))
+            judges.insert(
+                0, partial(LanguageJudge, self.components["spelling"], self.components["tokeniser"])
+            )
         room = analyser.room(options) if options.until == "parse" else None
         return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room)
 

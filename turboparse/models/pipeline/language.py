@@ -18,8 +18,8 @@ ENDINGS = ("ed", "ing", "ly", "ness", "ous", "ies")
 class LanguageJudge:
     """Names, numbers and code are unknown in any language, so it counts only words of small letters."""
 
-    def __init__(self, spelling: Any, lexicon: Any, first: Sentence) -> None:
-        self.read, self.knows, self.telling = spelling.read, lexicon.knows, TELLING.split()
+    def __init__(self, spelling: Any, tokeniser: Any, first: Sentence) -> None:
+        self.read, self.knows, self.telling = spelling.read, tokeniser.knows, TELLING.split()
         self.unknown: set[str] = set()  # A line such as `lol lol lol lol` is no evidence of a language.
         self.known = self.weight = 0
         self.letters: Counter[bool] = Counter()  # by whether they are Latin

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from turboparse.atoms.spelling import form_hash
 from turboparse.models.pipeline.component import Component
 from turboparse.models.pipeline.inventory import WORD_COLUMNS
 from turboparse.models.pipeline.work import Work
@@ -79,11 +78,6 @@ class Tagger(Component[TaggerWorker]):
 
     def make_worker(self) -> TaggerWorker:
         return TaggerWorker(self)
-
-    def knows(self, form: str) -> bool:
-        """Whether the treebank had this word."""
-        keys, key = self.lexicon.keys, np.uint32(form_hash(form))
-        return key in keys[keys.searchsorted(key) :][:1]
 
     def hints(self) -> list[str]:
         return self.evidence.hints
