@@ -21,7 +21,7 @@ def axes(x_label: str, y_label: str) -> Axes:
 
 def save(plot: Axes, path: Path) -> None:
     """Text stays text, and the same figures give the same file."""
-    plot.legend(loc="upper left")
+    plot.legend(loc="lower right")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "turboparse"}):
         plot.figure.savefig(path, metadata={"Date": None})
 
