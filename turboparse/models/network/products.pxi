@@ -10,7 +10,6 @@ cdef extern from "packing.h" nogil:
 
 cdef enum:
     BLOCK_ROWS = 32  # that share the cost of fetching the weights
-    CACHE_LINE = 64
 
 WHOLE_INPUTS, WHOLE_OUTPUTS = RUN, PACKED_COLUMNS  # A matrix is padded to multiples of these.
 
@@ -26,7 +25,7 @@ cdef void copy_from(
 cdef class Packed:
     """Owns a `Dense`. The matrix is [input, output]: any floats, or whole numbers if they have `scales`."""
     cdef Dense dense
-    cdef int8_t[::1] room
+    cdef vector[int8_t, OnLines[int8_t]] weights
     cdef Sums starts
     cdef Floats scales, biases
 
@@ -40,11 +39,11 @@ cdef class Packed:
         cdef long inputs = (depth + RUN - 1) // RUN * RUN
         cdef int blocks = (columns + PACKED_COLUMNS - 1) // PACKED_COLUMNS, outputs = blocks * PACKED_COLUMNS
         cdef vector[float] block = vector[float](inputs * PACKED_COLUMNS)
-        self.room = np.empty(inputs * outputs + CACHE_LINE, np.int8)
+        self.weights.resize(inputs * outputs)
         self.starts.resize(outputs)
         self.scales.assign(outputs, 1)
         self.biases.resize(outputs)
-        cdef int8_t* weights = &self.room[CACHE_LINE - <size_t>&self.room[0] % CACHE_LINE]
+        cdef int8_t* weights = self.weights.data()
         self.dense = Dense(
             inputs, outputs, weights, self.starts.data(), self.scales.data(), self.biases.data())
         with nogil:

@@ -32,7 +32,7 @@ cdef class Recurrence:
     cdef int width, hidden, tags, length  # of an embedding; of a state; of the tags' stretch; of a vector
 
     cdef vector[int] group, starts  # its sentences; where each position's rows begin
-    cdef Floats states, steps, gates, cells, memory_steps
+    cdef Floats states, steps, gates, cells, arc_steps
     cdef vector[uint8_t] rounded, rounded_memory
     cdef Sums sums, memory_sums
 
@@ -52,7 +52,7 @@ cdef class Recurrence:
         self.sums.resize(GROUP_SENTENCES * widest)
         self.memory_sums.resize(GROUP_SENTENCES * widest)
         self.rounded_memory.resize(GROUP_SENTENCES * widest)
-        self.memory_steps.resize(GROUP_SENTENCES)
+        self.arc_steps.resize(GROUP_SENTENCES)
 
     def vectors(self, list sentences):
         """[word, dimension]."""
@@ -167,9 +167,9 @@ cdef class Recurrence:
                 memcpy(vectors[member], &self.gates[member * self.projection.outputs],
                        self.length * sizeof(float))
                 gelu(vectors[member] + self.tags, self.length - self.tags)
-                self.memory_steps[member] = round_row(
+                self.arc_steps[member] = round_row(
                     vectors[member] + self.tags, arc, False, &self.rounded_memory[member * arc])
-            self.multiply(&self.arc, self.rounded_memory.data(), self.memory_steps.data(), active)
+            self.multiply(&self.arc, self.rounded_memory.data(), self.arc_steps.data(), active)
             for member in range(active):
                 memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs],
                        arc * sizeof(float))
