@@ -88,7 +88,7 @@ def test_a_huge_dimension_costs_little_precision(encoder, gold, kind, part):
             value.data[0] = 60
     network = on_device.Transformer(source.body, widths := widths_for(tags, 8, 8, []))
     plain = stored(source, network, widths, tags)
-    exact = plain.vectors_by(on_device.as_forward(network, "cpu"), gold)
+    exact = plain.vectors_by(on_device.as_forward(network), gold)
     evened = calibrated(plain, network, gold)
     before, after = (np.linalg.norm(one.vectors(gold) - exact) for one in (plain, evened))
     assert after < before / 2
@@ -278,7 +278,7 @@ def test_a_tree_that_crosses_cannot_make_the_loss_negative(decoder):
     crossing = Gold(*map(Beliefs.certain, ([-1] * 4, [3, 0, 2, 2], [0] * 4)))
     optimiser = torch.optim.Adam([vectors], 0.1)
     for _ in range(100):
-        (loss := losses(vectors, [crossing])).backward()
+        (loss := losses(vectors, crossing, [4])).backward()
         optimiser.step()
         optimiser.zero_grad()
     assert -1 < loss.item() < 1

@@ -29,9 +29,11 @@ def picked(states: torch.Tensor, places: NDArray[np.int_]) -> torch.Tensor:
 
 
 def dropped(states: torch.Tensor, share: float) -> torch.Tensor:
-    """Dropout. PyTorch's draws a number for each value, on one thread; here one serves eight values."""
+    """Dropout. On a CPU, PyTorch's draws a number for each value, on one thread; here one serves eight."""
     if not share:
         return states
+    if states.device.type != "cpu":
+        return torch.nn.functional.dropout(states, share)
     draws = torch.empty(-(-states.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
     chances, least = draws.view(torch.uint8)[: states.numel()].view(states.shape), round(256 * share)
     return states * (chances >= least).to(states).mul_(256 / (256 - least))

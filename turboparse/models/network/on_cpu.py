@@ -5,6 +5,7 @@ sentence affects another.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,12 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx.helper import make_empty_tensor_value_info, make_node, make_opsetid, make_tensor_value_info
 
+from turboparse.models.network.pieces import Window, batches
 from turboparse.models.network.stored import CASINGS, FineTuned, Forward, guarded
 
 OPSET = 20
 INPUT = "embedded"
+BATCH_PIECES = 256  # more would no longer fit the processor's cache
 # Arithmetic and changes of shape: nothing that loops, branches or reads a file.
 OPERATIONS = """
 Abs Add And Cast Ceil Clip Concat Constant ConstantOfShape Conv Cos Div Equal Erf Exp Expand Flatten
@@ -80,7 +83,17 @@ def _product(rows: str, matrix: str, result: str) -> list[Any]:
 def in_integers(encoder: FineTuned) -> Forward:
     session = guarded(_session, encoder)
     session.lent = encoder.matrices  # They must live as long as it does.
-    return lambda embedded: guarded(session.run, None, {INPUT: embedded})[0]
+
+    def forward(windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Only windows of one length run together, so that none is padded and none affects another."""
+        lengths = [len(window.pieces) for window in windows]
+        for _, alike in groupby(sorted(range(len(windows)), key=lengths.__getitem__), lengths.__getitem__):
+            for places in batches(lengths, alike, BATCH_PIECES):
+                embedded = encoder.embedded([windows[place] for place in places])
+                for place, rows in zip(places, guarded(session.run, None, {INPUT: embedded})[0], strict=True):
+                    yield place, rows[windows[place].firsts]
+
+    return forward
 
 
 def inputs_of_matrices(

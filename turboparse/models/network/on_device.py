@@ -1,7 +1,7 @@
 """The encoder in PyTorch: for training, and for parsing on a GPU."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,14 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from turboparse.models.network.modules import Projection, device_named
-from turboparse.models.network.pieces import CASINGS
+from turboparse.models.network.modules import Projection, device_named, picked
+from turboparse.models.network.pieces import CASINGS, Window, batches
 from turboparse.models.network.stored import EMBEDDINGS, FineTuned, Forward, guarded
 
 LAYERS = (-1, -3, -5)  # whose states are summed, as far as there are any
 DROPOUT = 0.2
+MASKING = 0.05  # the share of pieces that the encoder does not get to see in training
+BATCH_PIECES = 4096  # A GPU takes as long for a few.
 
 
 class Transformer(torch.nn.Module):
@@ -35,6 +37,21 @@ class Transformer(torch.nn.Module):
         summed: torch.Tensor = sum(chosen[1:], chosen[0]) / len(chosen)
         return summed
 
+    def states_of_words(self, windows: Sequence[Window], masked: int | None = None) -> torch.Tensor:
+        """For one window after another. In training, the piece `masked` hides some others."""
+        sizes, device = np.array([len(window.pieces) for window in windows]), self.casings.weight.device
+        present = np.arange(sizes.max()) < sizes[:, None]
+        padded = np.zeros((2, *present.shape), np.int64)
+        padded[:, present] = np.hstack([(window.pieces, window.casings) for window in windows])
+        pieces, casings = torch.from_numpy(padded).to(device)
+        if masked is not None:
+            hidden = (torch.rand(pieces.shape, device=device) < MASKING) & (casings > 0)
+            pieces = pieces.masked_fill(hidden, masked)
+        embedded = self.pieces(pieces) + self.casings(casings)
+        states = self.states(embedded, torch.from_numpy(present).long().to(device))
+        firsts = [window.firsts + row * present.shape[1] for row, window in enumerate(windows)]
+        return picked(states, np.concatenate(firsts))
+
     def forward(self, embedded: torch.Tensor) -> torch.Tensor:
         vectors: torch.Tensor = self.projection(self.states(embedded))
         return vectors
@@ -46,18 +63,22 @@ def check_complete(missing: Iterable[str]) -> None:
         raise ValueError(f"it lacks weights such as {needed[0]}")
 
 
-def as_forward(network: Transformer, device: torch.device) -> Forward:
-    def forward(embedded: NDArray[np.float32]) -> NDArray[np.float32]:
-        with torch.no_grad():
-            vectors: NDArray[np.float32] = network(torch.from_numpy(embedded).to(device)).cpu().numpy()
-        return vectors
+def as_forward(network: Transformer) -> Forward:
+    @torch.no_grad()
+    def forward(windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        lengths = [len(window.pieces) for window in windows]
+        for places in batches(lengths, sorted(range(len(windows)), key=lengths.__getitem__), BATCH_PIECES):
+            batch = [windows[place] for place in places]
+            vectors = network.projection(network.states_of_words(batch)).cpu().numpy()
+            ends = np.cumsum([len(window.firsts) for window in batch])
+            yield from zip(places, np.split(vectors, ends[:-1]), strict=True)
 
     return forward
 
 
 def on_device(encoder: FineTuned, name: str) -> Forward:
     device = device_named(name)
-    return as_forward(guarded(lambda: _rebuilt(encoder).to(device).eval()), device)
+    return as_forward(guarded(lambda: _rebuilt(encoder).to(device).eval()))
 
 
 def _rebuilt(encoder: FineTuned) -> Transformer:
@@ -66,11 +87,12 @@ def _rebuilt(encoder: FineTuned) -> Transformer:
     kept = {
         key: value for key, value in settings.items() if key != "auto_map" and "implementation" not in key
     }
-    configuration = transformers.AutoConfig.for_model(**kept | {"vocab_size": 4})  # Pieces come embedded.
+    configuration = transformers.AutoConfig.for_model(**kept | {"vocab_size": 4})  # Its own come below.
     body = transformers.AutoModel.from_config(
         configuration, trust_remote_code=False, attn_implementation="eager"
     )
     network = Transformer(body, encoder.widths)
+    network.pieces = torch.nn.Embedding.from_pretrained(torch.from_numpy(encoder.matrices[EMBEDDINGS].rows()))
     arrays = encoder.weights | {
         name: one.rows() for name, one in encoder.matrices.items() if name != EMBEDDINGS
     }

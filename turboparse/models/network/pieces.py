@@ -1,6 +1,6 @@
 """Words as an encoder's pieces, in windows that it can take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -18,6 +18,19 @@ class Window(NamedTuple):
     pieces: NDArray[np.int64]
     casings: NDArray[np.int64]  # by piece, since many encoders ignore case
     firsts: NDArray[np.int64]  # the first piece of each word that this window answers for
+
+
+def batches(lengths: Sequence[int], order: Iterable[int], room: int) -> list[list[int]]:
+    """Cut `order` so that a batch, padded to its longest member, has at most `room` pieces or one member."""
+    found: list[list[int]] = []
+    longest = 0
+    for place in order:
+        if not found or max(longest, lengths[place]) * (len(found[-1]) + 1) > room:
+            found.append([])
+            longest = 0
+        found[-1].append(place)
+        longest = max(longest, lengths[place])
+    return found
 
 
 def casing_of(word: str) -> int:

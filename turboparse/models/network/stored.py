@@ -1,8 +1,8 @@
 """A fine-tuned encoder, as the model file holds it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,12 @@ from turboparse.errors import TurboparseError
 from turboparse.models.network.matrices import Matrix
 from turboparse.models.network.tags import JointTags
 
+if TYPE_CHECKING:
+    from turboparse.models.network.pieces import Window
+
 EMBEDDINGS, CASINGS = "embeddings", "casings.weight"
-Forward = Callable[[NDArray[np.float32]], NDArray[np.float32]]  # of [window, piece, dimension]
+# For each of some windows: its place among them, and the vectors of the words that it answers for.
+Forward = Callable[[Sequence["Window"]], Iterable[tuple[int, NDArray[np.float32]]]]
 
 
 @dataclass
@@ -29,6 +33,12 @@ class FineTuned:
     tags: JointTags
     # Taken from the inputs of these matrices before they are rounded. See `pretrained.calibrated`.
     means: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+
+    def embedded(self, windows: "Sequence[Window]") -> NDArray[np.float32]:
+        """[window, piece, dimension], for windows of one length."""
+        rows = self.matrices[EMBEDDINGS].rows(np.array([window.pieces for window in windows]))
+        rows += self.weights[CASINGS][np.array([window.casings for window in windows])]
+        return rows
 
 
 def guarded(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -29,12 +29,15 @@ class Beliefs:
     def likely(answers: Any, scores: NDArray[np.float32]) -> "Beliefs":
         """`scores` is by word and value."""
         odds = np.exp((scores - scores.max(1, keepdims=True)) / SOFTENING)
-        chances = np.pad((1 - CONVICTION) * odds / odds.sum(1, keepdims=True), [(0, 0), (0, RANKS)])
-        is_answer = np.arange(chances.shape[1]) == np.array(answers)[:, None]
-        values = np.argsort(-chances - is_answer, axis=1, kind="stable")[:, :RANKS]
-        shares = np.take_along_axis(chances + CONVICTION * is_answer, values, 1)
-        shares = (shares / shares.sum(1, keepdims=True)).astype(np.float16)
-        return Beliefs(np.where(shares > 0, values, -1).astype(np.int16), shares)
+        odds *= (1 - CONVICTION) / odds.sum(1, keepdims=True)
+        words, values = np.arange(len(odds)), np.empty((len(odds), RANKS), np.intp)
+        shares = np.empty(values.shape, np.float32)
+        for rank in range(RANKS):
+            values[:, rank] = chosen = odds.argmax(1) if rank else answers
+            shares[:, rank], odds[words, chosen] = odds[words, chosen], 0
+        shares[:, 0] += CONVICTION
+        rounded = (shares / shares.sum(1, keepdims=True)).astype(np.float16)
+        return Beliefs(np.where(rounded > 0, values, -1).astype(np.int16), rounded)
 
     @staticmethod
     def joined(parts: Sequence["Beliefs"]) -> "Beliefs":
@@ -50,11 +53,15 @@ class Beliefs:
 
 
 class Gold(NamedTuple):
-    """Of one sentence. The labels are those of the arcs in `tree`."""
+    """Of one sentence, or of one after another. The labels are those of the arcs in `tree`."""
 
     tags: Beliefs
     heads: Beliefs
     labels: Beliefs
+
+    @staticmethod
+    def joined(parts: Sequence["Gold"]) -> "Gold":
+        return Gold(*map(Beliefs.joined, zip(*parts, strict=True)))
 
     @property
     def tree(self) -> NDArray[np.int16]:

@@ -40,7 +40,7 @@ RATE, TABLE_RATE = 3e-3, 0.3
 MEMORY = 0.2  # the share of a run in which a weight decays; with less decay the gates saturate
 GROUP = 24  # lessons that are shuffled together
 GOLD_SHARE, MOST_REPEATS = 0.15, 4  # the treebank is repeated in an epoch until it has this share
-LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
+BATCH_WORDS, LEAST_STEPS, MOST_STEPS = 1200, 4000, 30_000
 FORGETTING = (
     0.03  # how often any form is hidden, so that the others learn to do without; rare ones more often
 )
@@ -57,6 +57,11 @@ def default_dropout(words: int) -> float:
     return float(min(0.1 * (2e6 / words) ** 0.4, 0.35))
 
 
+def words_a_batch(words: int) -> int:
+    """Of a run that sees so many. A short one needs more steps, and a long one is faster in fewer."""
+    return int(np.clip(np.clip(BATCH_WORDS, words / MOST_STEPS, words / LEAST_STEPS), 32, 8000))
+
+
 class Group(NamedTuple):
     """Examples that are in memory together."""
 
@@ -68,7 +73,8 @@ class Group(NamedTuple):
 
 class Batch(NamedTuple):
     rows: NDArray[np.int32]
-    golds: list[Gold]
+    gold: Gold
+    sizes: list[int]
 
 
 class Distilling:
@@ -97,7 +103,7 @@ class Distilling:
 
     def run(self) -> tuple[SmallNetwork, NetworkParser]:
         count = self.options.epochs or default_epochs(self.words)
-        self.batch_words = int(np.clip(count * self.words / LEAST_STEPS, *BATCH_WORDS))
+        self.batch_words = words_a_batch(count * self.words)
         epochs = [
             [(group, step) for group in self._groups(epoch) for step in range(group.steps)]
             for epoch in range(count)
@@ -178,15 +184,18 @@ class Distilling:
         rows = self.vocabulary.rows(self.spelling.read(sentences))
         forgetting = FORGETTING + 0.5 / (1 + self.vocabulary.counts[rows[:, FORM_KEY]])
         rows[np.random.default_rng(chance.getrandbits(64)).random(len(rows)) < forgetting, FORM_KEY] = -1
-        starts = np.cumsum([0, *map(len, sentences)])
+        starts = np.cumsum([0, *(sizes := [*map(len, sentences)])])
         firsts = starts.searchsorted(np.linspace(0, len(rows), group.steps + 1)[:-1]).clip(max=len(golds) - 1)
         ends = np.maximum([*firsts[1:], len(golds)], firsts + 1)
-        batches = [Batch(rows[starts[a] : starts[b]], golds[a:b]) for a, b in zip(firsts, ends, strict=True)]
+        batches = [
+            Batch(rows[starts[a] : starts[b]], Gold.joined(golds[a:b]), sizes[a:b])
+            for a, b in zip(firsts, ends, strict=True)
+        ]
         return chance.sample(batches, len(batches))
 
     def _loss(self, step: tuple[Group, int]) -> torch.Tensor:
-        rows, golds = self.batches(step[0])[step[1]]
-        loss: torch.Tensor = self.losses(self.network(rows, [len(gold.tree) for gold in golds]), golds)
+        rows, gold, sizes = self.batches(step[0])[step[1]]
+        loss: torch.Tensor = self.losses(self.network(rows, sizes), gold, sizes)
         return loss / self.batch_words
 
     def _evaluate(self) -> tuple[float, str]:

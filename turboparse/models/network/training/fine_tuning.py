@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 
-import numpy as np
 import torch
 
 from turboparse.learn.loop import Trainer
@@ -16,7 +15,8 @@ from turboparse.models.network.modules import device_named
 from turboparse.models.network.on_device import Transformer, as_forward
 from turboparse.models.network.options import NetworkOptions
 from turboparse.models.network.parser import NetworkParser
-from turboparse.models.network.stored import CASINGS
+from turboparse.models.network.pieces import batches
+from turboparse.models.network.training.beliefs import Gold
 from turboparse.models.network.training.integers import InIntegers, pays
 from turboparse.models.network.training.loop import adamw, fit, using
 from turboparse.models.network.training.losses import widths_for
@@ -26,7 +26,6 @@ from turboparse.treebank.sentence import FORM, Sentence
 
 BATCH_PIECES = 512
 HEAD_RATE = 1.5e-3
-MASKING = 0.05  # the share of words that the encoder does not get to see
 SHORT_RUN = 5  # epochs; it has no time to overfit, so the body goes without dropout and learns from the top
 ARC, LABEL = 256, 128  # the widths of a vector's stretches
 
@@ -53,18 +52,10 @@ def default_epochs(words: int) -> int:
     return min(max(round(4 * (200_000 / words) ** 0.55), 2), 40)
 
 
-def batches(lengths: Sequence[int], shuffler: random.Random) -> list[list[int]]:
+def shuffled_batches(lengths: Sequence[int], shuffler: random.Random) -> list[list[int]]:
     """Sentences of about one length, so that little is padding."""
-    found: list[list[int]] = [[]]
-    longest = 0
-    for number in sorted(
-        range(len(lengths)), key=lambda number: lengths[number] * shuffler.uniform(0.97, 1.03)
-    ):
-        if found[-1] and max(longest, lengths[number]) * (len(found[-1]) + 1) > BATCH_PIECES:
-            found.append([])
-            longest = 0
-        found[-1].append(number)
-        longest = max(longest, lengths[number])
+    order = sorted(range(len(lengths)), key=lambda number: lengths[number] * shuffler.uniform(0.97, 1.03))
+    found = batches(lengths, order, BATCH_PIECES)
     shuffler.shuffle(found)
     return found
 
@@ -99,7 +90,8 @@ class FineTuning:
     def run(self) -> tuple[Encoder, NetworkParser]:
         lengths = [sum(len(window.pieces) for window in own) for own in self.windows]
         epochs = [
-            batches(lengths, random.Random(f"{self.trainer.seed} {epoch}")) for epoch in range(self.epochs)
+            shuffled_batches(lengths, random.Random(f"{self.trainer.seed} {epoch}"))
+            for epoch in range(self.epochs)
         ]
         module = torch.nn.ModuleList([self.network, self.losses])
         body, rate = self.network.body, body_rate(self.source.body.config.hidden_size)
@@ -135,33 +127,15 @@ class FineTuning:
     def _loss(self, batch: list[int]) -> torch.Tensor:
         self.network.body.train(not self.is_short)
         windows = [window for number in batch for window in self.windows[number]]
-        pieces, casings = (
-            torch.nn.utils.rnn.pad_sequence(
-                [torch.from_numpy(one) for one in own], batch_first=True, padding_value=-1
-            )
-            for own in ([window.pieces for window in windows], [window.casings for window in windows])
-        )
-        present, pieces, casings = (
-            one.to(self.device) for one in (pieces >= 0, pieces.clamp(min=0), casings.clamp(min=0))
-        )
-        hidden = (torch.rand(pieces.shape, device=self.device) < MASKING) & (casings > 0)
-        embedded = self.network.pieces(pieces.masked_fill(hidden, self.source.masked)) + self.network.casings(
-            casings
-        )
         with self.arithmetic:
-            states = self.network.states(embedded, present.long())
-        owners = np.repeat(range(len(windows)), [len(window.firsts) for window in windows])
-        vectors = self.network.projection(
-            states[owners, np.concatenate([window.firsts for window in windows])]
-        )
-        loss: torch.Tensor = (
-            self.losses(vectors, [self.syllabus.golds[number] for number in batch]) / BATCH_PIECES
-        )
-        return loss
+            states = self.network.states_of_words(windows, self.source.masked)
+        vectors = self.network.projection(states)
+        golds = [self.syllabus.golds[number] for number in batch]
+        loss: torch.Tensor = self.losses(vectors, Gold.joined(golds), [len(gold.tree) for gold in golds])
+        return loss / BATCH_PIECES
 
     def _evaluate(self) -> tuple[float, str]:
-        self.encoder.weights[CASINGS] = self.network.casings.weight.detach().cpu().numpy()
-        vectors = self.encoder.vectors_by(as_forward(self.network, self.device), self.syllabus.dev)
+        vectors = self.encoder.vectors_by(as_forward(self.network), self.syllabus.dev)
         return self.syllabus.examined(self.losses.stored(), vectors)
 
 

@@ -16,6 +16,8 @@ from turboparse.models.parser.labels import Labels
 from turboparse.models.pipeline.inventory import TAG_COLUMNS
 from turboparse.treebank.sentence import DEPREL, FORM, Sentence
 
+AT_ONCE = 500  # words; each has a score for thousands of tags and labels
+
 
 @dataclass
 class Lesson:
@@ -76,24 +78,27 @@ def from_network(
     parses: list[Sentence], vectors: NDArray[np.float32], tags: JointTags, parser: NetworkParser
 ) -> Lesson:
     """Its doubts teach more than its answers alone."""
-    golds, heads = [], parser.heads
-    for parse, own in zip(parses, np.split(vectors, np.cumsum(list(map(len, parses)))[:-1]), strict=True):
-        rooted, places, tree = np.vstack([heads.weights["root"], own]), np.arange(len(own) + 1), parse.heads()
-        arcs = heads.arc_scores(own, rooted, distance_classes(places, places[1:, None]))
-        arcs[places[:-1], places[1:]] = -np.inf
-        labels = heads.label_scores(own, rooted[tree], distance_classes(np.array(tree), places[1:]))
+    heads, sizes = parser.heads, np.array([len(parse) for parse in parses])
+    before = np.repeat(np.cumsum(sizes) - sizes, sizes)  # by word, those of the earlier sentences
+    words, tree = np.arange(len(vectors)) + 1 - before, np.concatenate([one.heads() for one in parses])
+    rooted, places = np.vstack([heads.weights["root"], vectors]), np.arange(sizes.max() + 1)
+    distances = distance_classes(places, places[1:, None])
+    arcs = np.full((len(vectors), len(places)), -np.inf, np.float32)
+    for start, size in zip(before[words == 1], sizes, strict=True):
+        own = rooted[[0, *range(start + 1, start + size + 1)]]
+        arcs[start : start + size, : size + 1] = heads.arc_scores(own[1:], own, distances[:size, : size + 1])
+    arcs[range(len(words)), words] = -np.inf
+    numbers = np.array([parser.numbers[label] for one in parses for label in one.column(DEPREL)])
+
+    def answers(some: slice) -> Gold:
+        own, of_heads = vectors[some], rooted[(before + tree)[some] * (tree[some] > 0)]
+        labels = heads.label_scores(own, of_heads, distance_classes(tree[some], words[some]))
         scores = heads.tag_scores(own, tags.incidence)
-        golds.append(
-            Gold(
-                Beliefs.likely(scores.argmax(1), scores) if tags.names else Beliefs.certain([-1] * len(own)),
-                Beliefs.likely(tree, arcs),
-                Beliefs.likely([parser.numbers[label] for label in parse.column(DEPREL)], labels),
-            )
+        return Gold(
+            Beliefs.likely(scores.argmax(1), scores) if tags.names else Beliefs.certain([-1] * len(own)),
+            Beliefs.likely(tree[some], arcs[some]),
+            Beliefs.likely(numbers[some], labels),
         )
-    return Lesson(
-        text_of(parses),
-        tags.fields,
-        tags.names,
-        parser.labels.names,
-        *map(Beliefs.joined, zip(*golds, strict=True)),
-    )
+
+    gold = Gold.joined([answers(slice(start, start + AT_ONCE)) for start in range(0, len(words), AT_ONCE)])
+    return Lesson(text_of(parses), tags.fields, tags.names, parser.labels.names, *gold)

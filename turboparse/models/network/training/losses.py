@@ -71,13 +71,11 @@ class Losses(torch.nn.Module):
             {name: value.detach().cpu().numpy().copy() for name, value in self.weights.items()},
         )
 
-    def forward(self, vectors: torch.Tensor, golds: Sequence[Gold]) -> torch.Tensor:
-        """The sum over the words. `vectors` has those of one sentence after another."""
-        device, sizes = vectors.device, [len(gold.tree) for gold in golds]
-        tags, heads, labels = map(Beliefs.joined, zip(*golds, strict=True))
-        tree = heads.values[:, 0].astype(np.int64)
+    def forward(self, vectors: torch.Tensor, gold: Gold, sizes: Sequence[int]) -> torch.Tensor:
+        """The sum over the words. `vectors` and `gold` have those of one sentence after another."""
+        (tags, heads, labels), tree, device = gold, gold.tree.astype(np.int64), vectors.device
         places, firsts = np.arange(max(sizes) + 1), np.cumsum(sizes) - sizes
-        owners = np.repeat(range(len(golds)), sizes)
+        owners = np.repeat(range(len(sizes)), sizes)
         words = np.arange(len(owners)) + 1 - firsts[owners]
         # The root's vector also pads.
         rows = np.where((places > 0) & (places <= np.array(sizes)[:, None]), firsts[:, None] + places, 0)
@@ -95,27 +93,27 @@ class Losses(torch.nn.Module):
         if self.incidence.numel():
             loss = loss + _cross_entropy(self.heads.tag_scores(own, self.incidence).log_softmax(-1), tags)
         if self.kinds:
-            tables = np.split(arcs.detach().cpu().numpy(), np.cumsum(sizes)[:-1])
-            loss = loss + self._hinge(picked(rooted, rows), tables, golds)
+            tables = np.split(arcs.detach().cpu().numpy(), firsts[1:])
+            loss = loss + self._hinge(picked(rooted, rows), tables, np.split(tree, firsts[1:]))
         return loss
 
     def _hinge(
-        self, padded: torch.Tensor, tables: list[NDArray[np.float32]], golds: Sequence[Gold]
+        self, padded: torch.Tensor, tables: list[NDArray[np.float32]], trees: list[NDArray[np.int64]]
     ) -> torch.Tensor:
         """The higher-order parts of the best rival, where each wrong arc has a bonus, against gold's."""
         vectors, loss = padded.detach().cpu().numpy(), padded.new_zeros(())
         chosen: dict[PartKind, list[tuple[NDArray[np.intp], NDArray[np.float32]]]] = {
             kind: [] for kind in self.kinds
         }
-        for number, (table, gold) in enumerate(zip(tables, golds, strict=True)):
+        for number, (table, tree) in enumerate(zip(tables, trees, strict=True)):
             if not 1 < len(table) <= MOST_WORDS:
                 continue
             likely = np.argsort(-table, axis=1)[:, : min(RIVALS, len(table))].tolist()
-            candidates = [{*own, head} for own, head in zip(likely, gold.tree.tolist(), strict=True)]
+            candidates = [{*own, head} for own, head in zip(likely, tree.tolist(), strict=True)]
             parts = Parts(list(map(sorted, candidates)), mask(self.kinds))
             arcs, *higher = (_words_of(parts, kind) for kind in (PartKind.ARC, *self.kinds))
             heads, words = arcs.T[:2]
-            scores = [TEMPERING * table[words - 1, heads] + (heads != gold.tree[words - 1])]
+            scores = [TEMPERING * table[words - 1, heads] + (heads != tree[words - 1])]
             scores += map(partial(self.heads.higher_scores, vectors[number]), self.kinds, higher)
             parts.set_scores(np.concatenate(scores).tolist())
             status, rival = self.decoder.best(parts)
@@ -123,7 +121,7 @@ class Losses(torch.nn.Module):
                 continue
             balance = np.zeros(len(parts), np.float32)
             np.add.at(balance, self.decoder.parts_of(parts, rival), 1)
-            np.add.at(balance, self.decoder.parts_of(parts, [-1, *gold.tree.tolist()]), -1)
+            np.add.at(balance, self.decoder.parts_of(parts, [-1, *tree.tolist()]), -1)
             # A projective decoder cannot find a gold tree that crosses, so that would gain without end.
             if balance @ np.concatenate(scores) <= 0:
                 continue
