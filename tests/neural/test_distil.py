@@ -16,6 +16,7 @@ from tests.models.tagger.language import only
 from tests.models.toy import run
 from turboparse.models.network.modules import dropped
 from turboparse.models.network.options import SIZES
+from turboparse.models.network.training import distilling
 from turboparse.models.network.training.beliefs import Beliefs
 from turboparse.models.network.training.lessons import from_parses
 from turboparse.models.network.training.losses import widths_for
@@ -76,6 +77,22 @@ def test_learns_every_kind_of_structure(toy, text, network, model, tmp_path, suf
     run("parse", "-m", student, text, "-o", parsed)
     assert turboparse.evaluate(gold, parsed)[score] > 90
     assert {path.name for path in tmp_path.iterdir()} == {parsed.name, student.name}
+
+
+@pytest.mark.skipif(not distilling.multiplies_halves(torch.device("cpu")), reason="no bfloat16 instructions")
+def test_halves_give_nearly_the_gradient_of_floats(toy, monkeypatch):
+    gradients = []
+
+    def first_step(name, module, optimisers, epochs, loss, *rest):
+        loss(epochs[0][0]).backward()
+        gradients.append(torch.cat([one.grad.to_dense().ravel() for one in module.parameters()]))
+
+    monkeypatch.setattr(distilling, "fit", first_step)
+    for halves in False, True:
+        monkeypatch.setattr(distilling, "multiplies_halves", lambda device, halves=halves: halves)
+        turboparse.distil(toy / "dev.conllu", dev=toy / "dev.conllu", size="small", epochs=1)
+    exact, rounded = gradients
+    assert 0 < (exact - rounded).norm() < 0.03 * exact.norm()
 
 
 def test_the_network_hints_at_unary_phrases(toy):

@@ -40,7 +40,7 @@ RATE, TABLE_RATE = 3e-3, 0.3
 MEMORY = 0.2  # the share of a run in which a weight decays; with less decay the gates saturate
 GROUP = 24  # lessons that are shuffled together
 GOLD_SHARE, MOST_REPEATS = 0.15, 4  # the treebank is repeated in an epoch until it has this share
-BATCH_WORDS, LEAST_STEPS, MOST_STEPS = 1200, 4000, 30_000
+LEAST_STEPS, BATCH_WORDS = 4000, (32, 1200)
 FORGETTING = (
     0.03  # how often any form is hidden, so that the others learn to do without; rare ones more often
 )
@@ -57,9 +57,9 @@ def default_dropout(words: int) -> float:
     return float(min(0.1 * (2e6 / words) ** 0.4, 0.35))
 
 
-def words_a_batch(words: int) -> int:
-    """Of a run that sees so many. A short one needs more steps, and a long one is faster in fewer."""
-    return int(np.clip(np.clip(BATCH_WORDS, words / MOST_STEPS, words / LEAST_STEPS), 32, 8000))
+def multiplies_halves(device: torch.device) -> bool:
+    """Whether bfloat16 pays. Without its own instructions it is far slower than floats."""
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 class Group(NamedTuple):
@@ -99,11 +99,12 @@ class Distilling:
         widths, device = widths_for(syllabus.tags, size.arc, size.label), device_named(options.device)
         self.network = Recurrent(self.vocabulary, size, widths, default_dropout(self.words)).to(device)
         self.losses = syllabus.losses(widths).to(device)
+        self.arithmetic = torch.autocast("cpu", torch.bfloat16, multiplies_halves(device))
         self.batches = lru_cache(1)(self._batches)
 
     def run(self) -> tuple[SmallNetwork, NetworkParser]:
         count = self.options.epochs or default_epochs(self.words)
-        self.batch_words = words_a_batch(count * self.words)
+        self.batch_words = int(np.clip(count * self.words / LEAST_STEPS, *BATCH_WORDS))
         epochs = [
             [(group, step) for group in self._groups(epoch) for step in range(group.steps)]
             for epoch in range(count)
@@ -195,7 +196,8 @@ class Distilling:
 
     def _loss(self, step: tuple[Group, int]) -> torch.Tensor:
         rows, gold, sizes = self.batches(step[0])[step[1]]
-        loss: torch.Tensor = self.losses(self.network(rows, sizes), gold, sizes)
+        with self.arithmetic:
+            loss: torch.Tensor = self.losses(self.network(rows, sizes), gold, sizes)
         return loss / self.batch_words
 
     def _evaluate(self) -> tuple[float, str]:

@@ -91,7 +91,9 @@ class Losses(torch.nn.Module):
         relations = self.heads.label_scores(own, of_heads, distance_classes(tree, words))
         loss = _cross_entropy(arcs, heads) + _cross_entropy(relations.log_softmax(-1), labels)
         if self.incidence.numel():
-            loss = loss + _cross_entropy(self.heads.tag_scores(own, self.incidence).log_softmax(-1), tags)
+            loss = loss + _cross_entropy(
+                self.heads.tag_scores(own, self.incidence).float().log_softmax(-1), tags
+            )
         if self.kinds:
             tables = np.split(arcs.detach().cpu().numpy(), firsts[1:])
             loss = loss + self._hinge(picked(rooted, rows), tables, np.split(tree, firsts[1:]))
