@@ -54,3 +54,11 @@ def test_idle_threads_of_pytorch_leave_the_cores_to_others(toy, call):
         [sys.executable, "-c", code], env=variables | {"OMP_DISPLAY_ENV": "verbose"}, capture_output=True
     )
     assert b"GOMP_SPINCOUNT = '10000'" in result.stderr
+
+
+def test_dropout_keeps_its_share_and_its_mean_and_only_in_training():
+    layer, ones = torch.nn.Dropout(0.1), torch.ones(100_000)
+    with InIntegers(1):
+        thinned, whole = layer(ones), layer.eval()(ones)
+    assert [(thinned == 0).float().mean(), thinned.mean()] == pytest.approx([0.1, 1], abs=0.01)
+    assert torch.equal(whole, ones)

@@ -135,7 +135,8 @@ class FineTuning:
         return loss / BATCH_PIECES
 
     def _evaluate(self) -> tuple[float, str]:
-        vectors = self.encoder.vectors_by(as_forward(self.network), self.syllabus.dev)
+        with self.arithmetic:
+            vectors = self.encoder.vectors_by(as_forward(self.network), self.syllabus.dev)
         return self.syllabus.examined(self.losses.stored(), vectors)
 
 

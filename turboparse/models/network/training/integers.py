@@ -6,9 +6,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import linear
+from torch.nn.functional import dropout, linear
 
 from turboparse.models.network.kernels import WHOLE_OUTPUTS, instruction_sets, rounded_product
+from turboparse.models.network.modules import dropped
 
 MOST_THREADS = 4  # Each rounds the left matrix for itself, so many of them gain little.
 OUTLIERS = 16
@@ -19,7 +20,7 @@ def pays(device: torch.device, threads: int) -> bool:
 
 
 class InIntegers(torch.overrides.TorchFunctionMode):
-    """Linear layers that run within this context use integers, and so do their gradients."""
+    """Linear layers that run within this context use integers, and so do their gradients. Dropout is ours."""
 
     def __init__(self, threads: int) -> None:
         super().__init__()
@@ -32,6 +33,8 @@ class InIntegers(torch.overrides.TorchFunctionMode):
             states, weights, biases = args
             rows = _Linear.apply(self.product, states.reshape(-1, states.shape[-1]), weights, biases)
             return rows.view(*states.shape[:-1], -1)
+        if func is dropout:
+            return dropped(args[0], kwargs["p"] * kwargs["training"])
         return func(*args, **kwargs or {})
 
     def product(self, left: Tensor, right: Tensor, biases: Tensor | None = None) -> Tensor:
