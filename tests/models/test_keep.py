@@ -113,6 +113,13 @@ def test_encoded_models_obey(name, suffix, model, toy, tmp_path):
         len(loads(run("parse", "-m", path, "--keep", tmp_path / "in", "--to", format).stdout, format)) == 30
     )
     assert "`encode` writes" in run("parse", "-m", path, "--keep", toy / f"dev.{suffix}", status=1).stderr
+    plain = run("parse", "-m", path, "--keep", toy / "dev.conllu", "--to", format, status=1).stderr
+    assert "dev.conllu:" in plain and "which the model never saw" in plain
+    new = encoded[0].replace(
+        {DEPREL: [label if label == "root" else "NEW#1" for label in encoded[0].column(DEPREL)]}
+    )
+    (tmp_path / "in").write_text(dumps([new], "conllu"))
+    assert "NEW#1" in run("parse", "-m", path, "--keep", tmp_path / "in").stdout
     (tmp_path / "in").write_text(dumps(encoded, "conllu"))
     assert run("parse", "-m", path, "--keep", tmp_path / "in").stdout == dumps(encoded, "conllu")
     assert (

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 from turboparse.errors import TurboparseError
 from turboparse.formats.lists import with_score
 from turboparse.formats.table import LIST_FORMATS, MISC_FORMATS
+from turboparse.models.pipeline.words import refuse_plain_arcs
 from turboparse.models.pipeline.work import ParseOptions, Work
 from turboparse.treebank.sentence import Sentence
 
@@ -113,6 +114,7 @@ class Analyser(Component[Worker]):
     def run(self, work: Work) -> None:
         if work.options.keep:
             work.kept = self.kept(work.sentences)
+            refuse_plain_arcs(work)
         if work.options.nbest:
             lists = self.nbest(work, work.options.nbest)
             for place, kept in enumerate(work.kept):

@@ -18,6 +18,7 @@ class Kept:
     labels: list[str]  # or "_"
     tops: list[int]  # the highest word of each word's fragment
     may_be_root: list[bool]
+    unseen: int = 0  # the first word whose label the model never saw
 
     def allows(self, head: int, word: int) -> bool:
         if self.heads[word] != FREE:
@@ -77,6 +78,7 @@ class KeptReader:
     """A label tells whether its word is the root, if the treebank had it only there or never there."""
 
     def __init__(self, names: Sequence[str], on_root: Sequence[bool], on_word: Sequence[bool]) -> None:
+        self.known = {*names, "_"}
         self.only_root = {name for name, allowed in zip(names, on_word, strict=True) if not allowed}
         self.never_root = {name for name, allowed in zip(names, on_root, strict=True) if not allowed}
 
@@ -103,7 +105,8 @@ class KeptReader:
             raise sentence.error(f"{cause}; write _ for the HEAD and DEPREL of one", roots[1])
         free = [word for word, head in enumerate(heads) if head == FREE]
         rootable = {*(roots or [word for word in free if labels[word] not in self.never_root] or free)}
-        return Kept(heads, labels, tops, [word in rootable for word in range(len(heads))])
+        unseen = next((word for word, label in enumerate(labels) if label not in self.known), 0)
+        return Kept(heads, labels, tops, [word in rootable for word in range(len(heads))], unseen)
 
 
 def _tops(heads: list[int]) -> list[int]:

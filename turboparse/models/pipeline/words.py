@@ -110,6 +110,17 @@ class KeptInput:
             work.change_for_model(list(enumerate(work.sentences)), with_given)
 
 
+def refuse_plain_arcs(work: Work) -> None:
+    """Ordinary dependencies would decode to nonsense. Having no `# encoding`, they show by their labels."""
+    if not work.encoding:
+        return
+    for item, kept in zip(map(as_sentence, work.items), work.kept, strict=True):
+        if kept and kept.unseen and ENCODING not in item.block:
+            cause = f"{item.name()} has the label {kept.labels[kept.unseen]}, which the model never saw"
+            remedy = f"--keep needs arcs as `encode` writes them, with `# encoding = {work.encoding.comment}`"
+            raise item.error(f"{cause}; {remedy}", kept.unseen)
+
+
 class GivenArcs:
     """The first step, where the input's arcs stay."""
 
