@@ -23,6 +23,11 @@ struct OnLines {
     bool operator!=(OnLines) const { return false; }
 };
 
+// Asks for memory ahead of its use. Neither the embeddings nor a batch's vectors fit the near caches.
+INLINE void fetch(const void* start, long bytes) {
+    for (long line = 0; line < bytes; line += 64) __builtin_prefetch((const char*)start + line);
+}
+
 INLINE float sum_of(const Lanes& x) { return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7])); }
 
 // tanh, as the Padé approximant of degrees 5 and 4, which is within 0.002.

@@ -48,6 +48,7 @@ cdef extern from "network_loops.h" nogil:
         const char* name
         Product product
     vector[NamedProduct] usable_products() except +
+    void fetch(const void* start, long bytes)
     float round_row(const float* row, int width, bint normalise, uint8_t* rounded)
     void add_sums(const Dense* matrix, const int32_t* sums, float step, float* out)
     void add_gates(

@@ -32,6 +32,8 @@ cdef class Recurrence:
     cdef int width, hidden, tags, length  # of an embedding; of a state; of the tags' stretch; of a vector
 
     cdef vector[int] group, starts  # its sentences; where each position's rows begin
+    cdef vector[uint32_t] keys  # [word, key]
+    cdef vector[int] table_rows  # likewise, or -1
     cdef Floats states, steps, gates, cells, arc_steps
     cdef vector[uint8_t] rounded, rounded_memory
     cdef Sums sums, memory_sums
@@ -97,22 +99,28 @@ cdef class Recurrence:
         self.project(run, out)
 
     cdef int embed(self, const Run& run) except -1 nogil:
-        cdef uint32_t[KEYS] keys
-        cdef int[KEYS] rows
-        cdef int position, member, key
-        cdef float* state
-        self.states.assign(<size_t>self.starts.back() * self.width, 0)
-        state = self.states.data()
+        """In three passes over the group's keys, so that the fetches of each pass overlap."""
+        cdef size_t words = self.starts.back(), word = 0, place
+        cdef int position, member, row
+        self.keys.resize(words * KEYS)
+        self.table_rows.resize(words * KEYS)
+        self.states.assign(words * self.width, 0)
         for position in range(<int>self.starts.size() - 1):
             for member in range(self.active_at(position)):
-                list_keys(run.words[self.group[member]], position, keys)
-                for key in range(KEYS):
-                    rows[key] = self.rows.get(keys[key]) if keys[key] else -1
-                for key in range(KEYS):
-                    if rows[key] >= 0:
-                        add_embedding(
-                            &self.table[rows[key], 0], self.row_scales[rows[key]], self.width, state)
-                state += self.width
+                list_keys(run.words[self.group[member]], position, &self.keys[word * KEYS])
+                for place in range(word * KEYS, (word + 1) * KEYS):
+                    fetch(&self.rows.entries[self.keys[place] & self.rows.mask], 1)
+                word += 1
+        for place in range(words * KEYS):
+            row = self.table_rows[place] = self.rows.get(self.keys[place]) if self.keys[place] else -1
+            if row >= 0:
+                fetch(&self.table[row, 0], self.width)
+                fetch(&self.row_scales[row], 1)
+        for place in range(words * KEYS):
+            row = self.table_rows[place]
+            if row >= 0:
+                add_embedding(&self.table[row, 0], self.row_scales[row], self.width,
+                              &self.states[place // KEYS * self.width])
 
     cdef inline int active_at(self, int position) noexcept nogil:
         """How many of the group's sentences are long enough to have it."""
@@ -158,17 +166,18 @@ cdef class Recurrence:
         """The stretches after the tags' are hidden layers, and the first of them has one more product."""
         cdef int arc = self.arc.inputs, position, member, active
         cdef size_t row
+        cdef float* own
         cdef float* vectors[GROUP_SENTENCES]
         for position in range(<int>self.starts.size() - 1):
             row, active = self.starts[position], self.active_at(position)
             self.multiply(&self.projection, &self.rounded[row * 2 * self.hidden], &self.steps[row], active)
             for member in range(active):
-                vectors[member] = out + (run.first_rows[self.group[member]] + position) * self.length
-                memcpy(vectors[member], &self.gates[member * self.projection.outputs],
-                       self.length * sizeof(float))
-                gelu(vectors[member] + self.tags, self.length - self.tags)
+                own = &self.gates[member * self.projection.outputs]
+                gelu(own + self.tags, self.length - self.tags)
                 self.arc_steps[member] = round_row(
-                    vectors[member] + self.tags, arc, False, &self.rounded_memory[member * arc])
+                    own + self.tags, arc, False, &self.rounded_memory[member * arc])
+                vectors[member] = out + (run.first_rows[self.group[member]] + position) * self.length
+                memcpy(vectors[member], own, self.length * sizeof(float))
             self.multiply(&self.arc, self.rounded_memory.data(), self.arc_steps.data(), active)
             for member in range(active):
                 memcpy(vectors[member] + self.tags, &self.gates[member * self.arc.outputs],

@@ -74,15 +74,14 @@ cdef class Scorer:
         self.label_scores.resize(FLOAT_ROWS * in_blocks(self.labels))
 
     cdef int load(self, int n, const float* vectors) except -1 nogil:
-        cdef int head, i
-        cdef const float* key
+        cdef int word
         self.n, self.vectors, self.stride = n, vectors, in_blocks(n + 1) + FLOAT_BLOCK
         self.keys.resize(<size_t>self.stride * self.arc_width)
         self.arcs.resize(self.stride)
-        for head in range(n + 1):
-            key = self.vector_of(head) + self.arc_head
-            for i in range(self.arc_width):
-                self.keys[<size_t>i * self.stride + head] = key[i]
+        for word in range(1, n + 1):
+            fetch(self.vector_of(word) + self.arc_modifier, (self.length - self.arc_modifier) * sizeof(float))
+        copy_block(&self.root[self.arc_head], 1, 0, self.arc_width, 1, &self.keys[0], self.stride)
+        copy_block(vectors + self.arc_head, 1, self.length, self.arc_width, n, &self.keys[1], self.stride)
 
     cdef inline const float* vector_of(self, int word) noexcept nogil:
         """The root's also stands for the end of a chain of siblings."""

@@ -88,8 +88,9 @@ cdef class TagChooser:
         while first < words.count:
             lanes = min(<int>ABREAST, words.count - first)
             for lane in range(lanes):
-                for place in range(self.width):
-                    scores[ABREAST * place + lane] = vectors[(first + lane) * stride + place]
+                fetch(&vectors[(first + lane) * stride], self.width * sizeof(float))
+            copy_block(&vectors[first * stride], 1, stride, self.width, lanes, scores.data(), ABREAST)
+            for lane in range(lanes):
                 for place in range(count):
                     value = found[place * words.count + first + lane]
                     given[ABREAST * place + lane] = hash_bytes(value.text, value.size) if value.text else 0
