@@ -50,4 +50,5 @@ class Network(Component[Worker]):
 
     def describe(self) -> dict[str, Any]:
         columns = [COLUMN_NAMES[column] for column in self.tags.columns]
-        return {"tagger columns": columns, "tags": len(self.tags.names)}
+        tags = {tuple(name.split("\t")[: len(columns)]) for name in self.tags.names}  # without unary phrases
+        return {"tagger columns": columns, "tags": len(tags - {()})}
