@@ -34,7 +34,10 @@ NOUNS = {
     "passage": "raw text",
 }
 REMEDIES = {
-    ("tree", "sentence"): "pass it through `turboparse decode-ctree` first",
+    (
+        "tree",
+        "sentence",
+    ): "parse with `--to brackets`, or pass it through `turboparse decode-ctree` if it is encoded",
     ("graph", "sentence"): "pass it through `turboparse decode-graph` first",
     ("sentence", "graph"): "add --graphs to score both as graphs",
 }
