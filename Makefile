@@ -18,8 +18,9 @@ ewt = $(or $(firstword $(wildcard $(addprefix $(call need,EWT,the folder of UD E
 # Prints the sections $1, unless ARGS names some of them.
 results = python scripts/results.py '$(treebanks)' $(if $(UDPIPE),--udpipe '$(UDPIPE)') \
 	$(if $(SPACY),--spacy '$(SPACY)') $(if $(filter $1,$(ARGS)),,$1) $(ARGS)
+networks = $(MAKE) -f scripts/networks.mk TREEBANKS='$(treebanks)' TEXT='$(call need,TEXT,a folder that holds LANGUAGE/GENRE.txt.xz)'
 
-.PHONY: build help demo test test-neural lint sanitize dist check-dist results bench tables costs recipe networks spacy english commands clean
+.PHONY: build help demo test test-neural lint sanitize dist check-dist results bench tables costs recipe networks spacy english english-trees commands clean
 
 build: .venv/has-build ## compile the package in place; the program is .venv/bin/turboparse
 	@python setup.py -q build_ext --inplace
@@ -91,7 +92,7 @@ recipe: build ## several parsers, blended and reranked, with a table: TREEBANKS=
 	$(MAKE) -f scripts/recipe.mk TREEBANKS='$(treebanks)' $(ARGS)
 
 networks: build .venv/has-torch .venv/has-neural ## train the encoders and their students: TREEBANKS=FOLDER TEXT=FOLDER
-	$(MAKE) -f scripts/networks.mk TREEBANKS='$(treebanks)' TEXT='$(call need,TEXT,a folder that holds LANGUAGE/GENRE.txt.xz)' $(ARGS)
+	$(networks) $(ARGS)
 
 spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/model-best: EWT=FOLDER
 	mkdir -p build/spacy
@@ -103,9 +104,13 @@ spacy: build .venv/has-spacy ## train the optional peer, for SPACY=build/spacy/m
 		--paths.train build/spacy/train.spacy --paths.dev build/spacy/dev.spacy \
 		--corpora.train.gold_preproc true --corpora.dev.gold_preproc true $(ARGS)
 
-english: ARGS := build/networks/en_ewt.medium.model
-english: networks ## train the built-in model again, and its teacher: TREEBANKS=FOLDER TEXT=FOLDER [WORDNET=FOLDER]
-	cp $(ARGS) turboparse/data/english.model
+english: build .venv/has-torch .venv/has-neural ## train the built-in `en` again: TREEBANKS=FOLDER TEXT=FOLDER [WORDNET=FOLDER]
+	$(networks) build/networks/en_ewt.medium.model
+	cp build/networks/en_ewt.medium.model turboparse/data/english.model
+
+english-trees: build .venv/has-torch .venv/has-neural ## likewise `en-trees`
+	$(networks) build/networks/en_masc.medium.model
+	cp build/networks/en_masc.medium.model turboparse/data/english-trees.model
 
 commands: build ## write docs/commands.md from the commands' own help
 	python scripts/command_reference.py

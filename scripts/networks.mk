@@ -12,11 +12,12 @@ SCRIPTS := $(dir $(lastword $(MAKEFILE_LIST)))
 minilm := sentence-transformers/all-MiniLM-L12-v2
 multilingual := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 roberta := FacebookAI/roberta-base
+roberta6 := $(roberta) --epochs 6
 xlmr := FacebookAI/xlm-roberta-base
 
 # A model is called TREEBANK.ENCODER or TREEBANK.SIZE.
-ENCODERS := en_ewt.minilm en_ewt.roberta hu_szeged.xlmr en_masc.minilm en_masc.roberta nl_alpino.multilingual \
-	nl_alpino.xlmr en_wescience_dm.minilm en_wescience_dm.roberta
+ENCODERS := en_ewt.minilm en_ewt.roberta en_ewt.roberta6 hu_szeged.xlmr en_masc.minilm en_masc.roberta \
+	nl_alpino.multilingual nl_alpino.xlmr en_wescience_dm.minilm en_wescience_dm.roberta
 STUDENTS := en_ewt.medium en_ewt.small en_masc.medium hu_szeged.medium
 models = $(1:%=$(OUT)/%.model)
 split = $(firstword $(foreach kind,conllu mrg export sdp,$(wildcard $(TREEBANKS)/$1/$2.$(kind) $(TREEBANKS)/$1/$2.$(kind).xz)))
@@ -37,8 +38,10 @@ $(call models,$(STUDENTS)): $(OUT)/%.model:
 	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers --exclude $(call split,$(basename $*),test) \
 		--teacher $(filter %.model,$^) --text $(filter %.gz %.xz,$^) $(addprefix --lexicon ,$(filter %.lexicon,$^)))
 
-$(call models,en_ewt.medium en_ewt.small): $(call models,en_ewt.roberta) $(OUT)/english.conllu.gz $(OUT)/english.lexicon
-$(call models,en_masc.medium): $(call models,en_masc.roberta) $(OUT)/english.some.conllu.gz $(OUT)/english.lexicon
+$(call models,en_ewt.medium): $(call models,en_ewt.roberta)
+$(call models,en_ewt.small): $(call models,en_ewt.medium)
+$(call models,en_masc.medium): $(call models,en_masc.roberta)
+$(call models,en_ewt.medium en_ewt.small en_masc.medium): $(OUT)/english.conllu.gz $(OUT)/english.lexicon
 $(call models,hu_szeged.medium): $(call models,hu_szeged.xlmr) $(TEXT)/hu/mixed.txt.xz
 
 $(OUT)/linear.model:
@@ -47,10 +50,6 @@ $(OUT)/linear.model:
 $(OUT)/english.conllu.gz: | $(OUT)/linear.model
 	python $(SCRIPTS)english_text.py $| $(TEXT)/en $@ --words $(call split,en_masc,train) \
 		--exclude $(call held_out,en_ewt en_gum en_masc)
-
-# en_masc is over twice as large as en_ewt, so it needs less text.
-$(OUT)/english.some.conllu.gz: $(OUT)/english.conllu.gz
-	turboparse convert $< --range 1-110000 --exclude $(call split,en_masc,train) -o $@
 
 $(OUT)/english.lexicon:
 	python $(SCRIPTS)english_lexicon.py '$(WORDNET)' > $@.part && mv $@.part $@

@@ -69,17 +69,51 @@ def test_the_built_in_model_parses_english():
     )
 
 
+@pytest.mark.parametrize("options", [["--to", "brackets"], ["-o", "parsed.mrg"], ["-o", "parsed.export"]])
+def test_an_output_of_trees_takes_the_built_in_model_of_trees(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    Path("text").write_text("The gate creaked in the wind.\n")
+    result = run("parse", "text", *options)
+    trees = result.stdout or run("convert", options[1], "--to", "brackets").stdout
+    assert "(NP (DT The) (NN gate)) (VP (VBD creaked) (PP (IN in) (NP (DT the) (NN wind))))" in trees
+    assert "en-trees" in result.stderr
+    Path("text").write_text("Le chat dort sur le canapé depuis ce matin.\n")
+    assert "insist with `-m en-trees`" in run("parse", "text", *options, status=1).stderr
+    run("parse", "text", *options, "-m", "en-trees")
+
+
+def test_remedies_name_the_built_in_model_of_trees(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("text").write_text("The gate creaked in the wind.\n")
+    run("parse", "text", "-o", "parsed.mrg")
+    run("parse", "text", "-m", "en-trees", "-o", "encoded.conllu")
+    for arguments in (
+        "parse text --to brackets --probabilities",
+        "parse text --to brackets --offsets",
+        "parse text --to brackets -m en",
+        "parse parsed.mrg --rescore",
+        "parse encoded.conllu --rescore",
+        "parse encoded.conllu --keep",
+        "get en-trees",
+    ):
+        assert "en-trees`" in run(*arguments.split(), status=1).stderr
+
+
 def test_a_text_called_en_is_not_taken_for_the_default_model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("en").write_text("The gate creaked.\n")
     assert run("parse", "en", "--to", "tokens").stdout == "The gate creaked .\n"
 
 
-def test_the_built_in_model_keeps_its_score(treebanks, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "suffix", "metric", "score"),
+    [("en_ewt", "conllu", "LAS", 91.54), ("en_masc", "mrg", "F1", 87.28)],
+)
+def test_the_built_in_models_keep_their_scores(treebanks, tmp_path, name, suffix, metric, score):
     """Stored weights depend on every hash and atom, so any change to one shows here."""
-    gold, system = treebanks / "en_ewt" / "test.conllu.xz", tmp_path / "parsed.conllu"
+    gold, system = treebanks / name / f"test.{suffix}.xz", tmp_path / f"parsed.{suffix}"
     run("parse", "--retag", gold, "-o", system)
-    assert json.loads(run("eval", gold, system, "--json").stdout)["LAS"] == pytest.approx(91.54, abs=0.02)
+    assert json.loads(run("eval", gold, system, "--json").stdout)[metric] == pytest.approx(score, abs=0.02)
 
 
 def test_importing_loads_nothing_until_it_is_used():

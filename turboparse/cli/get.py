@@ -68,6 +68,8 @@ def command(
     from turboparse.tools.get.download import download, licence
     from turboparse.tools.get.training import check_words, train_and_store
 
+    if name in BUILT_IN and not catalogue.matches(name):
+        raise TurboparseError(f"{name} is built in; use it with `turboparse parse -m {name}`")
     log, entry = logging.getLogger("turboparse"), catalogue.lookup(name)
     folder = download(name, out_dir, mirror, release)
     log.info(licence(folder))

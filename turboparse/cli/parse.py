@@ -34,7 +34,8 @@ def speed_report(tally: Counter[str], seconds: float, cpu_seconds: float | None)
     "path",
     type=INPUT,
     metavar="MODEL",
-    help="A model file, or a name that `get` has stored. Default for English: the built-in `en`.",
+    help="A model file, or a name that `get` has stored. Default for English: the built-in `en`, "
+    "or `en-trees` if the output is constituent trees.",
 )
 @option("--retag", is_flag=True, help="Predict tags and lemmas even where the input has them.")
 @option(
@@ -84,6 +85,7 @@ def command(
     \b
     Examples:
       echo 'The gate creaked in the wind.' | turboparse parse
+      echo 'The gate creaked in the wind.' | turboparse parse --to brackets
       turboparse parse texts/*.txt --offsets -o words.tsv
       turboparse parse --keep corrected.conllu
       turboparse parse -m my.model test.conllu | turboparse eval test.conllu -
@@ -91,13 +93,15 @@ def command(
       turboparse parse -m const.model --from tokens words.txt -o trees.mrg
       turboparse parse -m my.model --from text news/*.txt.gz --out-dir parsed --resume -j 8
     """
-    from turboparse.models import load
-    from turboparse.models.parsing import parse_files, parse_on_cluster
+    from turboparse.models.model import BUILT_IN, load
+    from turboparse.models.parsing import default_model, parse_files, parse_on_cluster
     from turboparse.models.pipeline.work import ParseOptions
 
     log, asked = logging.getLogger("turboparse"), ParseOptions(english_only=path is None, **chosen)
     if path is None:
-        log.info("using the built-in English model; -m names another")
+        name = default_model(destination)
+        log.info(f"using the built-in English model, {name}; -m names another")
+        path = BUILT_IN[name]
     model, reader = load(path), read(files, lenient=destination.skip, or_text=True)
     if read.from_ in (None, "text") and "-" in reader.paths and os.isatty(0):
         log.info("type text; a blank line ends a paragraph and parses it")

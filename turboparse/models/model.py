@@ -42,7 +42,10 @@ COMPONENTS = Choices(
     unaries="turboparse.models.restore.unaries.Unaries",
     graph_tags="turboparse.models.restore.word_tagger.GraphTags",
 )
-BUILT_IN = {"en": os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "english.model")}
+BUILT_IN = {
+    name: os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", file)
+    for name, file in {"en": "english.model", "en-trees": "english-trees.model"}.items()
+}
 KINDS = {"sentence": "dependency trees", "tree": "constituent trees", "graph": "graphs"}
 
 
@@ -135,9 +138,8 @@ class Model:
         if options.english_only:
             from turboparse.models.pipeline.language import LanguageJudge
 
-            judges.insert(
-                0, partial(LanguageJudge, self.components["spelling"], self.components["tokeniser"])
-            )
+            readers = self.components["spelling"], self.components["tokeniser"]
+            judges.insert(0, partial(LanguageJudge, *readers, self.kind))
         room = analyser.room(options) if options.until == "parse" else None
         return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room)
 

@@ -16,10 +16,16 @@ from turboparse.formats.table import CONLL_FORMATS, DATA_FORMATS, MISC_FORMATS, 
 from turboparse.models.file import to_bytes
 from turboparse.models.model import BUILT_IN, KINDS, Model, load
 from turboparse.models.pipeline.runner import Pipeline
+from turboparse.models.pipeline.words import other_model
 from turboparse.models.pipeline.work import ParseOptions
 
 if TYPE_CHECKING:
     from turboparse.reduce.decoding import StreamDecoder
+
+
+def default_model(destination: Destination) -> str:
+    """The name of the built-in model that predicts what the output holds."""
+    return "en-trees" if holds(destination.chosen_format(), "tree") == "tree" else "en"
 
 
 def default_format(model: Model, options: ParseOptions, input_format: str, first: Item | None) -> str:
@@ -37,7 +43,8 @@ def _decoder(model: Model, format: str, until: str) -> "StreamDecoder | None":
     if until != "parse":
         raise TurboparseError(f"--until {until} predicts no {KINDS[kind]}; choose a CoNLL format or tagged")
     if kind != model.kind and (kind, model.kind) != ("graph", "sentence"):
-        raise TurboparseError(f"{format} is for {KINDS[kind]}, but the model predicts {KINDS[model.kind]}")
+        cause = f"{format} is for {KINDS[kind]}, but the model predicts {KINDS[model.kind]}"
+        raise TurboparseError(f"{cause}; choose another format, or {other_model(kind)}")
     if not model.encoding:
         return None
     from turboparse.reduce.decoding import StreamDecoder
@@ -51,10 +58,12 @@ def _prepare(
     """Refuses what the model cannot do."""
     pipeline = model.steps(replace(options, loose_tags=reader.given_format == "tagged"))
     decoder = _decoder(model, destination.chosen_format(), options.until)
+    # Another format would bring another default model.
+    proviso = ", with `-m en-trees`" if options.english_only and decoder else ""
     if pipeline.room:
-        destination.require(*pipeline.room)
+        destination.require(*pipeline.room, proviso)
     if options.offsets:
-        destination.require(MISC_FORMATS, "offsets")
+        destination.require(MISC_FORMATS, "offsets", proviso)
     if options.until == "parse":
         destination.require_by_name(PARSE_FORMATS, "the parse")
     elif options.until == "tag":

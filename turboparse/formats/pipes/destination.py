@@ -61,10 +61,11 @@ class Destination:
     def chosen_format(self, default: Callable[[], str] = lambda: "conllu") -> str:
         return self.format or output_format(self.path or "", default)
 
-    def require(self, formats: Sequence[str], content: str) -> None:
+    def require(self, formats: Sequence[str], content: str, proviso: str = "") -> None:
         """Refuse a chosen format that would drop the command's result."""
         if (format := self.chosen_format(lambda: formats[0])) not in (*formats, *DATA_FORMATS):
-            raise TurboparseError(f"{format} has no room for {content}; choose one of {', '.join(formats)}")
+            remedy = f"choose one of {', '.join(formats)}{proviso}"
+            raise TurboparseError(f"{format} has no room for {content}; {remedy}")
 
     def require_by_name(self, formats: Sequence[str], content: str) -> None:
         """As `require`, unless the user has asked for that with --to."""

@@ -2,11 +2,12 @@
 
 from turboparse.formats import Item
 from turboparse.models.pipeline.columns import same_words
-from turboparse.models.pipeline.words import bare_sentence
+from turboparse.models.pipeline.words import bare_sentence, other_model
 from turboparse.models.pipeline.work import Work
 from turboparse.reduce.encoding import Encoding
 from turboparse.reduce.schemes import encoding_of
 from turboparse.treebank.sentence import HEAD, Sentence
+from turboparse.treebank.tree import Tree
 
 
 def in_encoding(item: Item, encoding: Encoding | None) -> Sentence:
@@ -18,10 +19,12 @@ def in_encoding(item: Item, encoding: Encoding | None) -> Sentence:
         if own is None or own == encoding:  # Other tools may have dropped the comment.
             return item
         if encoding is None or own.kind != encoding.kind:
-            raise item.error(f"{item.name()} encodes a {own.kind}, which this model does not predict")
+            cause = f"{item.name()} encodes a {own.kind}, which this model does not predict"
+            raise item.error(f"{cause}; {other_model(own.kind)}")
         item = own.decode(item)
     if encoding is None:
-        raise item.error("this model scores dependency trees only")
+        kind = "tree" if isinstance(item, Tree) else "graph"
+        raise item.error(f"this model scores dependency trees only; {other_model(kind)}")
     if (encoded := encoding.encode(item)) is None:
         raise item.error("a tree without words cannot be scored; remove it")
     return encoded

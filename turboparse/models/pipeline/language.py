@@ -13,12 +13,18 @@ TELLING_WEIGHT = 4
 END_OF_LATIN = "\u0370"
 HEADLINE = 12  # words; a longer sentence in capitals is more than names
 ENDINGS = ("ed", "ing", "ly", "ness", "ous", "ies")
+REMEDIES = {
+    "sentence": "make one with `turboparse get LANGUAGE` or `train` and name it with -m, "
+    "or insist with `-m en`",
+    "tree": "`train` one on constituent trees and name it with -m, or insist with `-m en-trees`",
+}
 
 
 class LanguageJudge:
     """Names, numbers and code are unknown in any language, so it counts only words of small letters."""
 
-    def __init__(self, spelling: Any, tokeniser: Any, first: Sentence) -> None:
+    def __init__(self, spelling: Any, tokeniser: Any, kind: str, first: Sentence) -> None:
+        self.remedy = REMEDIES[kind]
         self.read, self.knows, self.telling = spelling.read, tokeniser.knows, TELLING.split()
         self.unknown: set[str] = set()  # A line such as `lol lol lol lol` is no evidence of a language.
         self.known = self.weight = 0
@@ -44,7 +50,4 @@ class LanguageJudge:
         return len(self.unknown) >= self.weight + max(LEAST_UNKNOWN, self.known * 0.6)
 
     def decide(self, first: Sentence) -> None:
-        raise first.error(
-            "this does not look like English, and no model was named; "
-            "make one with `turboparse get LANGUAGE` or `train` and name it with -m, or insist with `-m en`"
-        )
+        raise first.error(f"this does not look like English, and no model was named; {self.remedy}")

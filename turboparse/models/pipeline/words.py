@@ -72,6 +72,11 @@ def without_arcs(sentence: Sentence) -> Sentence:
     return with_items(sentence, None)
 
 
+def other_model(kind: str) -> str:
+    """The remedy where the model does not fit this kind of analysis."""
+    return "name another model with -m" + ", such as the English `en-trees`" * (kind == "tree")
+
+
 class BareWords:
     """The first step."""
 
@@ -103,7 +108,7 @@ class KeptInput:
                 if (own := encoding_of(item)) and own != work.encoding:
                     ours = f"`{work.encoding.comment}`" if work.encoding else "plain dependencies"
                     cause = f"{item.name()} is encoded as `{own.comment}`, but the model predicts {ours}"
-                    raise item.error(f"{cause}; --keep needs them alike")
+                    raise item.error(f"{cause}; encode it alike, or {other_model(own.kind)}")
             if work.options.until == "parse" and item.has(DEPS):
                 work.say_once("--keep does not keep DEPS and empty nodes")
         if not work.options.retag:
