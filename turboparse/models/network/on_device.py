@@ -64,12 +64,12 @@ def check_complete(missing: Iterable[str]) -> None:
 
 
 def as_forward(network: Transformer) -> Forward:
-    @torch.no_grad()
     def forward(windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         lengths = [len(window.pieces) for window in windows]
         for places in batches(lengths, sorted(range(len(windows)), key=lengths.__getitem__), BATCH_PIECES):
             batch = [windows[place] for place in places]
-            vectors = network.projection(network.states_of_words(batch)).cpu().numpy()
+            with torch.no_grad():
+                vectors = network.projection(network.states_of_words(batch)).cpu().numpy()
             ends = np.cumsum([len(window.firsts) for window in batch])
             yield from zip(places, np.split(vectors, ends[:-1]), strict=True)
 

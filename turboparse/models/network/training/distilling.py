@@ -59,7 +59,7 @@ def default_dropout(words: int) -> float:
 
 def multiplies_halves(device: torch.device) -> bool:
     """Whether bfloat16 pays. Without its own instructions it is far slower than floats."""
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 class Group(NamedTuple):
