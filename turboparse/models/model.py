@@ -141,7 +141,8 @@ class Model:
             readers = self.components["spelling"], self.components["tokeniser"]
             judges.insert(0, partial(LanguageJudge, *readers, self.kind))
         room = analyser.room(options) if options.until == "parse" else None
-        return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room)
+        words = min(component.batch_words for component in components)
+        return Pipeline(options, self.encoding, next(iter(tokenising), None), judges, steps, room, words)
 
     def describe(self) -> dict[str, Any]:
         """What `info` says. Each value is a text, a number or a list of texts."""

@@ -36,6 +36,8 @@ class SmallNetwork(Network[Recurrence]):
     widths: dict[str, int]
     tags: JointTags
 
+    batch_words = 2000  # so that their vectors are still in the cache when the parser reads them
+
     @cached_property
     def rows(self) -> Lookup:
         return Lookup(self.keys, np.arange(len(self.keys), dtype=np.uint32))

@@ -1,5 +1,6 @@
 """What a model is made of: components, of which one is an analyser."""
 
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -57,6 +58,7 @@ class Component(PerThread[Worker]):
     """
 
     stage: ClassVar[str] = "parse"  # one of `work.STAGES`
+    batch_words: ClassVar[int] = sys.maxsize  # a larger batch would slow it
 
     @property
     def can(self) -> frozenset[str]:

@@ -42,6 +42,7 @@ class Pipeline:
     judges: Sequence[Callable[[Sentence], Judge]]  # each is made for a file, from its first sentence
     steps: Sequence[Step]
     room: tuple[Sequence[str], str] | None  # as `Analyser.room`
+    batch_words: int  # as `Component.batch_words`
     said: set[str] = field(default_factory=set)
     tally: Counter[str] = field(default_factory=Counter)  # sentences, words, certified, underivable
     lock: Lock = field(default_factory=Lock)
@@ -57,7 +58,7 @@ class Pipeline:
         return reduce(judged, self.judges, batches)
 
     def sized(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        return in_batches(batches, BATCH_WORDS // (self.options.nbest or 1))
+        return in_batches(batches, min(self.batch_words, BATCH_WORDS // (self.options.nbest or 1)))
 
     def token_lists(self, batches: Iterable[Batch]) -> Iterator[Any]:
         """For the Python API: each sentence's result, or its list of candidates."""
