@@ -34,10 +34,7 @@ NOUNS = {
     "passage": "raw text",
 }
 REMEDIES = {
-    (
-        "tree",
-        "sentence",
-    ): "parse with `--to brackets`, or pass it through `turboparse decode-ctree` if it is encoded",
+    ("tree", "sentence"): "parse with `--to brackets`, or use `turboparse decode-ctree` if it is encoded",
     ("graph", "sentence"): "pass it through `turboparse decode-graph` first",
     ("sentence", "graph"): "add --graphs to score both as graphs",
 }
