@@ -12,7 +12,7 @@ SCRIPTS := $(dir $(lastword $(MAKEFILE_LIST)))
 minilm := sentence-transformers/all-MiniLM-L12-v2
 multilingual := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 roberta := FacebookAI/roberta-base
-roberta6 := $(roberta) --epochs 6
+roberta6 := $(roberta)
 xlmr := FacebookAI/xlm-roberta-base
 
 # A model is called TREEBANK.ENCODER or TREEBANK.SIZE.
@@ -33,6 +33,7 @@ $(call models,$(ENCODERS)): $(OUT)/%.model:
 	$(call learn,train --encoder $($(subst .,,$(suffix $*))) $(more))
 
 $(call models,en_ewt.minilm): more := --epochs 7
+$(call models,en_ewt.roberta6): more := --epochs 6
 
 $(call models,$(STUDENTS)): $(OUT)/%.model:
 	$(call learn,distil --size $(subst .,,$(suffix $*)) --answers $(OUT)/answers --exclude $(call split,$(basename $*),test) \
