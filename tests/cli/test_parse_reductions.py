@@ -94,7 +94,10 @@ def test_the_direct_parser_writes_no_tree_that_could_pass_for_syntax(toy, model)
 
 def test_a_format_of_the_other_kind_is_refused(toy, model):
     result = run("parse", "-m", model("trees"), toy / "dev.mrg", "--to", "sdp", status=1)
-    assert result.stderr.startswith("sdp is for graphs, but the model predicts constituent trees; choose")
+    assert result.stderr == (
+        "sdp is for graphs, but the model predicts constituent trees; "
+        "choose another format, or name another model with -m\n"
+    )
 
 
 def test_a_format_that_would_drop_the_result_is_refused(toy, model, tmp_path):
